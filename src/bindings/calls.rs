@@ -5,6 +5,7 @@ use super::to_js;
 use crate::command::{self, Command, Given};
 use crate::data::Dataset;
 use crate::import::{self, File, FileReading};
+use crate::jobs::to_json;
 use crate::jobs::{Scheduler, decode, encode, now};
 use crate::report::{Report, Viewer};
 use crate::saved::{Packing, Saved};
@@ -221,7 +222,7 @@ impl Call {
     fn work_reply(&self, mut saved: Saved) -> Reply {
         let data = saved.data.take().map(|dataset| self.data_reply(dataset, &[])).unwrap_or_default();
         let Completed { outcome, models } = &saved.work;
-        let layouts = serde_json::to_string(&saved.layouts).unwrap_or_default();
+        let layouts = to_json(&saved.layouts);
         let head = (outcome, layouts, !models.is_empty(), models.holds_training_rows());
         let (value, head) = match self.plain {
             true => (Array::of2(&to_js(&head), &data.value).into(), Vec::new()),

@@ -1,8 +1,8 @@
 //! Large values into and out of wasm's memory with one copy, because fresh memory costs more than copying does.
 
 use crate::data::Dataset;
+use crate::jobs::encode_into;
 use js_sys::{Float32Array, Uint8Array};
-use std::io::{BufWriter, Write};
 
 /// The parts of a call, in order. One that is missing is empty.
 pub struct Parts(pub std::vec::IntoIter<Uint8Array>);
@@ -38,32 +38,12 @@ pub fn part(bytes: &[u8]) -> Uint8Array {
 
 /// The same bytes as [`encode`](crate::jobs::encode) gives.
 pub fn dataset_part(dataset: &Dataset) -> Uint8Array {
-    let write = |sink: &mut Sink| {
-        let mut writer = BufWriter::new(sink);
-        rmp_serde::encode::write_named(&mut writer, dataset).expect("a sink takes any bytes");
-    };
-    let mut measured = Sink { target: None, length: 0 };
-    write(&mut measured);
-    let target = Uint8Array::new_with_length(measured.length);
-    write(&mut Sink { target: Some(&target), length: 0 });
+    let mut length = 0;
+    encode_into(dataset, &mut |piece| length += piece.len() as u32);
+    let (target, mut start) = (Uint8Array::new_with_length(length), 0);
+    encode_into(dataset, &mut |piece| {
+        let end = start + piece.len() as u32;
+        target.subarray(std::mem::replace(&mut start, end), end).copy_from(piece);
+    });
     target
-}
-
-/// Without a target it only counts.
-struct Sink<'a> {
-    target: Option<&'a Uint8Array>,
-    length: u32,
-}
-
-impl Write for Sink<'_> {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        let start = self.length;
-        self.length += bytes.len() as u32;
-        self.target.iter().for_each(|target| target.subarray(start, self.length).copy_from(bytes));
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
-    }
 }

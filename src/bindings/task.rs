@@ -6,7 +6,7 @@ use super::{helper, to_js};
 use crate::jobs::{Run, Worker};
 use crate::study;
 use js_sys::{Array, Function, Uint8Array};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -14,7 +14,7 @@ pub struct Task {
     run: Run<'static, Reply>,
     own_worker: Worker,
     /// The job that each busy helper has.
-    jobs: BTreeMap<usize, u32>,
+    jobs: HashMap<usize, u32>,
 }
 
 #[wasm_bindgen]
@@ -30,7 +30,7 @@ impl Task {
         let parts = Parts(parts.into_iter());
         let run =
             Run::new(|scheduler| async move { calls::answer(&scheduler, &call, parts, &on_partial).await });
-        Self { run, own_worker: Worker::new(study::JOBS), jobs: BTreeMap::new() }
+        Self { run, own_worker: Worker::new(study::JOBS), jobs: HashMap::new() }
     }
 
     /// Gives the reply once there is one. Throws a `Failure`.

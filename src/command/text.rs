@@ -6,6 +6,7 @@ use crate::charts::{Cell, Figure, Table};
 use crate::data::{Inspection, describe_step};
 use crate::forecast::{Role, SeriesForecast};
 use crate::index::IndexReport;
+use crate::jobs::to_json;
 use crate::study::Outcome;
 
 /// A longer table is the points of a chart, which a report shows better.
@@ -14,7 +15,7 @@ const MOST_ROWS: usize = 200;
 pub fn inspection(inspection: &Inspection, format: Format) -> Printed {
     let Inspection { step, first, last, .. } = *inspection;
     let text = match format {
-        Format::Json => serde_json::to_string(inspection).expect("an Inspection has no maps") + "\n",
+        Format::Json => to_json(inspection) + "\n",
         Format::Csv => rows::series(inspection).csv(),
         _ => format!(
             "One reading every {}, from {first} to {last}.\n\n{}",

@@ -1,6 +1,7 @@
 //! The Study's models as they will run: checked, named, and given the comparison's preparation and selection.
 
 use super::{ComparisonSettings, Gaps, Part, Task};
+use crate::jobs::to_tree;
 use crate::models::{ModelSpec, Settings, arima};
 use crate::search::{self, STACK};
 use crate::{Result, fail};
@@ -20,8 +21,8 @@ pub(super) struct Runner {
 pub(super) fn lineup(part: &Part, settings: &ComparisonSettings) -> Result<Vec<Runner>> {
     search::within("The number of models", part.models.len() as f64, 0.0, MOST_MODELS as f64)?;
     let classify = part.task == Task::Classify;
-    let prepare = settings.prepare.as_ref().map(|prepare| json!(prepare));
-    let select = (!settings.select.is_empty()).then(|| json!(settings.select));
+    let prepare = settings.prepare.as_ref().map(to_tree);
+    let select = (!settings.select.is_empty()).then(|| to_tree(&settings.select));
     let mut runners: Vec<Runner> = Vec::new();
     for given in part.models.iter().filter(|spec| !BASELINES.contains(&spec.kind.as_str())) {
         let mut spec = if given.kind == "auto" { auto(given, classify) } else { given.clone() };

@@ -3,7 +3,7 @@
 use super::{HOUR, POLLUTANTS, Period, Question, Series, describe_step};
 use crate::{Note, Result, fail};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use tsify::Tsify;
 
 /// The least that leaves something to learn from and something to test on.
@@ -41,7 +41,7 @@ pub struct Site {
 
 /// Each name once, in the order of first appearance.
 pub fn distinct<'a>(names: &mut dyn Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let mut seen = BTreeSet::new();
+    let mut seen = HashSet::new();
     names.filter(|name| seen.insert(*name)).collect()
 }
 

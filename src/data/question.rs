@@ -1,6 +1,7 @@
 //! What the files do not settle. Only what depends on an answer waits for it.
 
 use super::{Dataset, Layout};
+use crate::jobs::to_json;
 use crate::{Result, fail};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -62,7 +63,7 @@ impl Answer {
             let each = self.layout.units.iter().map(|(name, unit)| format!("--unit {name}={unit}"));
             each.collect::<Vec<_>>().join(" ")
         } else {
-            format!("--layout with {}", serde_json::to_string(&self.layout).unwrap_or_default())
+            format!("--layout with {}", to_json(&self.layout))
         }
     }
 }

@@ -24,9 +24,10 @@ pub fn question(dataset: &Dataset, file_count: usize) -> Option<Question> {
         if shift < 0 { "late" } else { "early" },
         if shift < 0 { "earlier" } else { "later" },
     );
-    let answer = |label: String, steps: i32| Answer {
-        label,
-        layout: Layout { shifts: [(quantity.clone(), steps)].into(), ..Layout::default() },
+    let answer = |label: String, steps: i32| {
+        let mut layout = Layout::default();
+        layout.shifts.insert(quantity.clone(), steps);
+        Answer { label, layout }
     };
     Some(Question {
         kind: "misdated".to_owned(),

@@ -7,12 +7,15 @@
 mod clock;
 mod codec;
 mod reader;
+mod replay;
 mod run;
 mod scheduler;
+mod tokens;
 mod worker;
+mod writer;
 
 pub use clock::{now, set_clock};
-pub use codec::{decode, encode, from_json};
+pub use codec::{Readable, decode, encode, encode_into, from_json, to_json, to_tree};
 pub use run::{Order, Progress, Run, run_locally};
 pub use scheduler::{Scheduler, Shared};
 pub use worker::{JobKind, Store, Worker};

@@ -1,173 +1,41 @@
 //! Serde's reading side of MessagePack.
 //!
 //! rmp-serde's offers every kind of value to every type, which took 3 MB of wasm. This one asks only for the kind
-//! that a type expects. It reads users' JSON too, by way of MessagePack, so each type's code exists once.
+//! that a type expects, and looks up the names of fields and variants itself, so no type has code to compare them.
+//! Serde's `alias` is therefore not supported, and a field that may be absent needs `default`, even an Option.
+//! It reads users' JSON too, by way of MessagePack, so each type's code exists once.
 
+use super::tokens::{Refusal, Result, Token, Tokens};
 use rmp::Marker;
-use serde::de::{self, DeserializeSeed, Expected, Unexpected, Visitor};
+use serde::de::{self, DeserializeSeed, Error, IntoDeserializer, Visitor};
 
 /// Deeper nesting would be a danger to the stack.
-const DEEPEST: u8 = 100;
+const DEEPEST: usize = 100;
 
-/// The keys that lead to a wrong value, and what is wrong with it.
-#[derive(Debug)]
-pub struct Refusal(Box<(String, String)>);
-
-type Result<T> = std::result::Result<T, Refusal>;
-
-impl Refusal {
-    /// Such as `models[0].trees`, or nothing at the top.
-    pub fn path(&self) -> &str {
-        self.0.0.trim_start_matches('.')
-    }
-
-    fn new(cause: std::fmt::Arguments) -> Self {
-        Self(Box::new((String::new(), cause.to_string())))
-    }
-}
-
-impl std::fmt::Display for Refusal {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0.1)
-    }
-}
-
-impl std::error::Error for Refusal {}
-
-impl de::Error for Refusal {
-    fn custom<T: std::fmt::Display>(cause: T) -> Self {
-        Self::new(format_args!("{cause}"))
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Token<'de> {
-    Nil,
-    Flag(bool),
-    Whole(u64),
-    Negative(i64),
-    Number(f64),
-    Text(&'de str),
-    Bytes(&'de [u8]),
-    List(usize),
-    Map(usize),
-}
-
-impl Token<'_> {
-    #[cold]
-    fn refuse(self, expected: &dyn Expected) -> Refusal {
-        let found = match self {
-            Self::Nil => Unexpected::Other("null"),
-            Self::Flag(flag) => Unexpected::Bool(flag),
-            Self::Whole(value) => Unexpected::Unsigned(value),
-            Self::Negative(value) => Unexpected::Signed(value),
-            Self::Number(value) => Unexpected::Float(value),
-            Self::Text(text) => Unexpected::Str(text),
-            Self::Bytes(_) => Unexpected::Other("bytes"),
-            Self::List(_) => Unexpected::Other("a list"),
-            Self::Map(_) => Unexpected::Other("an object"),
-        };
-        Refusal::new(format_args!("expected {expected}, not {found}"))
-    }
-}
+type Names = &'static [&'static str];
 
 pub struct Reader<'de> {
-    rest: &'de [u8],
-    depth: u8,
-    /// Whether times and the like are spelt as in JSON.
+    rest: Tokens<'de>,
+    depth: usize,
+    /// Whether times and the like are spelt as in JSON, and unknown fields are refused.
     from_json: bool,
+    /// In JSON, the steps to the value that was read last.
+    trail: Vec<String>,
 }
 
 impl<'de> Reader<'de> {
     pub fn new(bytes: &'de [u8], from_json: bool) -> Self {
-        Self { rest: bytes, depth: 0, from_json }
+        Self { rest: Tokens(bytes), depth: 0, from_json, trail: Vec::new() }
     }
 
-    fn take(&mut self, count: usize) -> Result<&'de [u8]> {
-        self.rest.split_off(..count).ok_or_else(|| Refusal::new(format_args!("it ends too soon")))
+    /// Where a refusal arose, such as `models[0].trees`, or nothing at the top.
+    pub fn path(&self) -> String {
+        self.trail.concat().trim_start_matches('.').to_owned()
     }
 
-    fn big_endian(&mut self, size: usize) -> Result<u64> {
-        Ok(self.take(size)?.iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte)))
-    }
-
-    #[inline(never)]
-    fn token(&mut self) -> Result<Token<'de>> {
-        use Marker::*;
-        let marker = Marker::from_u8(self.take(1)?[0]);
-        let (size, value) = match marker {
-            FixPos(value) | FixStr(value) | FixArray(value) | FixMap(value) => (0, value.into()),
-            U8 | I8 | Str8 | Bin8 => (1, self.big_endian(1)?),
-            U16 | I16 | Str16 | Bin16 | Array16 | Map16 => (2, self.big_endian(2)?),
-            U32 | I32 | F32 | Str32 | Bin32 | Array32 | Map32 => (4, self.big_endian(4)?),
-            U64 | I64 | F64 => (8, self.big_endian(8)?),
-            _ => (0, 0),
-        };
-        let broken = || Refusal::new(format_args!("it is not MessagePack"));
-        Ok(match marker {
-            Null => Token::Nil,
-            True | False => Token::Flag(marker == True),
-            FixPos(_) | U8 | U16 | U32 | U64 => Token::Whole(value),
-            FixNeg(value) => Token::Negative(value.into()),
-            I8 | I16 | I32 | I64 => {
-                Token::Negative((value << (64 - 8 * size)).cast_signed() >> (64 - 8 * size))
-            }
-            F32 => Token::Number(f32::from_bits(value as u32).into()),
-            F64 => Token::Number(f64::from_bits(value)),
-            FixStr(_) | Str8 | Str16 | Str32 => {
-                Token::Text(str::from_utf8(self.take(value as usize)?).map_err(|_| broken())?)
-            }
-            Bin8 | Bin16 | Bin32 => Token::Bytes(self.take(value as usize)?),
-            FixArray(_) | Array16 | Array32 => Token::List(value as usize),
-            FixMap(_) | Map16 | Map32 => Token::Map(value as usize),
-            _ => return Err(broken()),
-        })
-    }
-
-    #[inline(never)]
-    fn number(&mut self) -> Result<f64> {
-        // Forecasts are long lists of these.
-        if let Some(&[0xca, a, b, c, d]) = self.rest.first_chunk() {
-            self.rest = &self.rest[5..];
-            return Ok(f32::from_be_bytes([a, b, c, d]).into());
-        }
-        match self.token()? {
-            Token::Number(value) => Ok(value),
-            Token::Whole(value) => Ok(value as f64),
-            Token::Negative(value) => Ok(value as f64),
-            other => Err(other.refuse(&"a number")),
-        }
-    }
-
-    #[inline(never)]
-    fn whole(&mut self) -> Result<u64> {
-        match self.token()? {
-            Token::Whole(value) => Ok(value),
-            other => Err(other.refuse(&"a whole number from 0")),
-        }
-    }
-
-    #[inline(never)]
-    fn signed(&mut self) -> Result<i64> {
-        match self.token()? {
-            Token::Negative(value) => Ok(value),
-            Token::Whole(value) if value <= i64::MAX as u64 => Ok(value as i64),
-            other => Err(other.refuse(&"a whole number")),
-        }
-    }
-
-    #[inline(never)]
-    fn text(&mut self) -> Result<&'de str> {
-        match self.token()? {
-            Token::Text(text) => Ok(text),
-            other => Err(other.refuse(&"text")),
-        }
-    }
-
-    /// Begins a list or a map.
     #[inline(never)]
     fn enter(&mut self, map: bool) -> Result<Items<'_, 'de>> {
-        let count = match (self.token()?, map) {
+        let count = match (self.rest.token()?, map) {
             (Token::Map(count), true) | (Token::List(count), false) => count,
             (other, _) => return Err(other.refuse(&if map { "an object" } else { "a list" })),
         };
@@ -175,103 +43,137 @@ impl<'de> Reader<'de> {
             return Err(Refusal::new(format_args!("it is nested more than {DEEPEST} deep")));
         }
         self.depth += 1;
-        Ok(Items { reader: self, count, taken: 0, key: None })
+        Ok(Items { reader: self, map, count, taken: 0, fields: None, found: None })
     }
 
-    fn peek(&self) -> Result<Token<'de>> {
-        Self::new(self.rest, false).token()
-    }
-
-    fn skip(&mut self) -> Result<()> {
-        let mut left = 1_u64;
-        while left > 0 {
-            left = match self.token()? {
-                Token::List(count) => left.saturating_add(count as u64),
-                Token::Map(count) => left.saturating_add(2 * count as u64),
-                _ => left,
-            } - 1;
+    /// Begins a map, to be read as the list of these fields' values.
+    #[inline(never)]
+    fn enter_struct(&mut self, fields: Names) -> Result<Items<'_, 'de>> {
+        let mut items = self.enter(true)?;
+        items.fields = Some(fields);
+        if items.reader.from_json || items.count != fields.len() {
+            items.find_entries(fields)?;
         }
-        Ok(())
+        Ok(items)
+    }
+
+    /// A variant is its name, or a map from its name to its contents.
+    #[inline(never)]
+    fn enter_variant(&mut self, variants: Names) -> Result<Variant<'_, 'de>> {
+        if !self.from_json {
+            self.rest.accept(Marker::FixMap(1));
+        }
+        let name = self.rest.text()?;
+        let place = variants.iter().position(|variant| *variant == name);
+        Ok(Variant(self, place.ok_or_else(|| Refusal::unknown_variant(name, variants))? as u32))
     }
 }
 
 pub struct Items<'a, 'de> {
     reader: &'a mut Reader<'de>,
+    map: bool,
     count: usize,
     taken: usize,
-    /// Where the latest key begins, in a map.
-    key: Option<&'de [u8]>,
+    /// In a struct, those that are still to come.
+    fields: Option<Names>,
+    /// In a struct that is not written field by field in order, its entries and what follows them.
+    found: Option<(Vec<(&'de str, Tokens<'de>)>, Tokens<'de>)>,
 }
 
 impl Items<'_, '_> {
-    fn advance(&mut self) -> bool {
-        let more = self.taken < self.count;
+    fn find_entries(&mut self, fields: Names) -> Result<()> {
+        let (mut entries, mut rest) = (Vec::new(), self.reader.rest);
+        for _ in self.taken..self.count {
+            let key = rest.text()?;
+            if self.reader.from_json && !fields.contains(&key) {
+                return Err(Refusal::unknown_field(key, fields));
+            }
+            entries.push((key, rest));
+            rest.skip()?;
+        }
+        (self.taken, self.found) = (self.count, Some((entries, rest)));
+        Ok(())
+    }
+
+    fn go_to_field(&mut self, name: &str) -> Result<bool> {
+        let mut next = self.reader.rest;
+        if self.found.is_none() {
+            if next.text()? == name {
+                (self.reader.rest, self.taken) = (next, self.taken + 1);
+                return Ok(true);
+            }
+            self.find_entries(&[])?;
+        }
+        let entry = self.found.as_ref().and_then(|(entries, _)| entries.iter().find(|(key, _)| *key == name));
+        Ok(entry.map(|(_, value)| self.reader.rest = *value).is_some())
+    }
+
+    /// Goes to the next item, if there is one.
+    #[inline(never)]
+    fn advance(&mut self) -> Result<bool> {
+        let field = self.fields.as_mut().and_then(|fields| fields.split_off_first());
+        let more = self.fields.is_none() && self.taken < self.count;
+        if self.reader.from_json {
+            let Reader { trail, depth, rest, .. } = &mut *self.reader;
+            trail.truncate(*depth - 1);
+            match field {
+                Some(name) => trail.push(format!(".{name}")),
+                None if more && self.map => trail.push(format!(".{}", { *rest }.text()?)),
+                None if more => trail.push(format!("[{}]", self.taken)),
+                None => {}
+            }
+        }
         self.taken += usize::from(more);
-        more
-    }
-
-    /// Adds the item that was being read to the path of a refusal.
-    #[cold]
-    fn locate(&self, mut refusal: Refusal) -> Refusal {
-        let place = match self.key.map(|key| Reader::new(key, false).text()) {
-            Some(Ok(key)) => format!(".{key}"),
-            _ => format!("[{}]", self.taken - 1),
-        };
-        refusal.0.0.insert_str(0, &place);
-        refusal
-    }
-
-    fn value<'de, T: DeserializeSeed<'de>>(this: &mut Items<'_, 'de>, seed: T) -> Result<T::Value> {
-        seed.deserialize(&mut *this.reader).map_err(|refusal| this.locate(refusal))
+        field.map_or(Ok(more), |name| self.go_to_field(name))
     }
 }
 
 impl Drop for Items<'_, '_> {
-    /// A tuple that leaves items unread has left the reader at a wrong place, so nothing more may be read.
     #[inline(never)]
     fn drop(&mut self) {
         self.reader.depth -= 1;
-        if self.taken < self.count {
-            self.reader.rest = &[];
+        match self.found {
+            Some((_, end)) => self.reader.rest = end,
+            // A tuple that leaves items unread has left the reader at a wrong place, so nothing more may be read.
+            None if self.taken < self.count => self.reader.rest = Tokens(&[]),
+            None => {}
         }
     }
 }
 
-impl<'de> de::SeqAccess<'de> for Items<'_, 'de> {
+impl<'de> de::SeqAccess<'de> for &mut Items<'_, 'de> {
     type Error = Refusal;
 
+    #[inline(never)]
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
-        if self.advance() { Items::value(self, seed).map(Some) } else { Ok(None) }
+        if self.advance()? { seed.deserialize(&mut *self.reader).map(Some) } else { Ok(None) }
     }
 
     fn size_hint(&self) -> Option<usize> {
-        Some(self.count.min(self.reader.rest.len()))
+        Some(self.count.min(self.reader.rest.0.len()))
     }
 }
 
-impl<'de> de::MapAccess<'de> for Items<'_, 'de> {
+impl<'de> de::MapAccess<'de> for &mut Items<'_, 'de> {
     type Error = Refusal;
 
     fn next_key_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>> {
-        self.key = Some(self.reader.rest);
-        if self.advance() { seed.deserialize(&mut *self.reader).map(Some) } else { Ok(None) }
+        de::SeqAccess::next_element_seed(self, seed)
     }
 
     fn next_value_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<T::Value> {
-        Items::value(self, seed)
+        seed.deserialize(&mut *self.reader)
     }
 }
 
-/// A variant is its name, or a map from its name to its contents.
-impl<'de> de::EnumAccess<'de> for &mut Reader<'de> {
-    type Error = Refusal;
-    type Variant = Self;
+struct Variant<'a, 'de>(&'a mut Reader<'de>, u32);
 
-    fn variant_seed<T: DeserializeSeed<'de>>(self, seed: T) -> Result<(T::Value, Self)> {
-        if !self.from_json {
-            self.rest = self.rest.strip_prefix(&[Marker::FixMap(1).to_u8()]).unwrap_or(self.rest);
-        }
-        Ok((seed.deserialize(&mut *self)?, self))
+impl<'a, 'de> de::EnumAccess<'de> for Variant<'a, 'de> {
+    type Error = Refusal;
+    type Variant = &'a mut Reader<'de>;
+
+    fn variant_seed<T: DeserializeSeed<'de>>(self, seed: T) -> Result<(T::Value, Self::Variant)> {
+        Ok((seed.deserialize(IntoDeserializer::<Refusal>::into_deserializer(self.1))?, self.0))
     }
 }
 
@@ -287,19 +189,19 @@ impl<'de> de::VariantAccess<'de> for &mut Reader<'de> {
     }
 
     fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value> {
-        visitor.visit_seq(self.enter(false)?)
+        visitor.visit_seq(&mut self.enter(false)?)
     }
 
-    fn struct_variant<V: Visitor<'de>>(self, _: &[&str], visitor: V) -> Result<V::Value> {
-        visitor.visit_map(self.enter(true)?)
+    fn struct_variant<V: Visitor<'de>>(self, fields: Names, visitor: V) -> Result<V::Value> {
+        visitor.visit_seq(&mut self.enter_struct(fields)?)
     }
 }
 
 /// Implements each method as one visit with what `read` gives.
 macro_rules! visit {
-    ($visit:ident($read:ident $arguments:tt): $($method:ident $(($($unused:ty),+))?),+) => {$(
-        fn $method<V: Visitor<'de>>(self, $($(_: $unused,)+)? visitor: V) -> Result<V::Value> {
-            visitor.$visit(self.$read $arguments?)
+    ($visit:ident($read:ident): $($method:ident),+) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+            visitor.$visit(self.rest.$read()?)
         }
     )+};
 }
@@ -307,50 +209,67 @@ macro_rules! visit {
 impl<'de> de::Deserializer<'de> for &mut Reader<'de> {
     type Error = Refusal;
 
-    visit!(visit_f64(number()): deserialize_f32, deserialize_f64);
-    visit!(visit_u64(whole()): deserialize_u8, deserialize_u16, deserialize_u32, deserialize_u64);
-    visit!(visit_i64(signed()): deserialize_i8, deserialize_i16, deserialize_i32, deserialize_i64);
-    visit!(visit_borrowed_str(text()): deserialize_char, deserialize_str, deserialize_string, deserialize_identifier);
-    visit!(visit_seq(enter(false)): deserialize_seq, deserialize_tuple(usize), deserialize_tuple_struct(&str, usize));
-    visit!(visit_map(enter(true)): deserialize_map, deserialize_struct(&str, &[&str]));
-    serde::forward_to_deserialize_any!(unit unit_struct bytes byte_buf bool);
+    visit!(visit_f64(number): deserialize_f32, deserialize_f64);
+    visit!(visit_u64(whole): deserialize_u8, deserialize_u16, deserialize_u32, deserialize_u64);
+    visit!(visit_i64(signed): deserialize_i8, deserialize_i16, deserialize_i32, deserialize_i64);
+    visit!(visit_borrowed_str(text): deserialize_char, deserialize_str, deserialize_string, deserialize_identifier);
+    visit!(visit_borrowed_bytes(bytes): deserialize_bytes, deserialize_byte_buf);
+    visit!(visit_bool(flag): deserialize_bool);
+    serde::forward_to_deserialize_any!(unit unit_struct);
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let token = self.peek()?;
+        let token = self.rest.peek()?;
         if !matches!(token, Token::List(_) | Token::Map(_)) {
-            self.token()?;
+            self.rest.token()?;
         }
         match token {
             Token::Nil => visitor.visit_unit(),
             Token::Flag(flag) => visitor.visit_bool(flag),
             Token::Whole(value) => visitor.visit_u64(value),
             Token::Negative(value) => visitor.visit_i64(value),
+            Token::Single(value) => visitor.visit_f32(value),
             Token::Number(value) => visitor.visit_f64(value),
             Token::Text(text) => visitor.visit_borrowed_str(text),
             Token::Bytes(bytes) => visitor.visit_borrowed_bytes(bytes),
-            Token::List(_) => visitor.visit_seq(self.enter(false)?),
-            Token::Map(_) => visitor.visit_map(self.enter(true)?),
+            Token::List(_) => self.deserialize_seq(visitor),
+            Token::Map(_) => self.deserialize_map(visitor),
         }
     }
 
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_seq(&mut self.enter(false)?)
+    }
+
+    fn deserialize_tuple<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value> {
+        self.deserialize_seq(visitor)
+    }
+
+    fn deserialize_tuple_struct<V: Visitor<'de>>(self, _: &str, _: usize, visitor: V) -> Result<V::Value> {
+        self.deserialize_seq(visitor)
+    }
+
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        visitor.visit_map(&mut self.enter(true)?)
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, fields: Names, visitor: V) -> Result<V::Value> {
+        visitor.visit_seq(&mut self.enter_struct(fields)?)
+    }
+
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        let Some(rest) = self.rest.strip_prefix(&[Marker::Null.to_u8()]) else {
-            return visitor.visit_some(self);
-        };
-        self.rest = rest;
-        visitor.visit_none()
+        if self.rest.accept(Marker::Null) { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value> {
         visitor.visit_newtype_struct(self)
     }
 
-    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value> {
-        visitor.visit_enum(self)
+    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, variants: Names, visitor: V) -> Result<V::Value> {
+        visitor.visit_enum(self.enter_variant(variants)?)
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.skip()?;
+        self.rest.skip()?;
         visitor.visit_unit()
     }
 

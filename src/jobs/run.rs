@@ -5,7 +5,6 @@ use super::{JobKind, Scheduler, Worker};
 use crate::{Result, error};
 use futures_util::future::LocalBoxFuture;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 use tsify::Tsify;
@@ -30,7 +29,7 @@ pub struct Run<'a, T> {
     scheduler: Scheduler,
     plan: LocalBoxFuture<'a, Result<T>>,
     /// The blocks that each worker holds.
-    held: Vec<BTreeSet<u32>>,
+    held: Vec<Vec<u32>>,
 }
 
 impl<'a, T> Run<'a, T> {
@@ -57,10 +56,14 @@ impl<'a, T> Run<'a, T> {
     pub fn next_for(&mut self, worker: usize) -> Option<(Order, Vec<u32>)> {
         let mut board = self.scheduler.0.borrow_mut();
         let mut order = board.ready.pop_front()?;
-        self.held.resize_with(self.held.len().max(worker + 1), BTreeSet::new);
+        self.held.resize_with(self.held.len().max(worker + 1), Vec::new);
         let held = &mut self.held[worker];
-        let unused = held.extract_if(.., |&id| board.blocks[id as usize].strong_count() == 0).collect();
-        order.blocks.retain(|(id, _)| held.insert(*id));
+        let unused = held.extract_if(.., |id| board.blocks[*id as usize].strong_count() == 0).collect();
+        order.blocks.retain(|(id, _)| {
+            let is_new = !held.contains(id);
+            held.extend(is_new.then_some(*id));
+            is_new
+        });
         Some((order, unused))
     }
 

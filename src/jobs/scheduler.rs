@@ -4,7 +4,7 @@ use super::{Job, Order, decode, encode};
 use crate::Result;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::cell::RefCell;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::future::poll_fn;
 use std::marker::PhantomData;
 use std::rc::{Rc, Weak};
@@ -51,7 +51,7 @@ pub(super) enum Slot {
 #[derive(Default)]
 pub(super) struct Board {
     pub ready: VecDeque<Order>,
-    pub slots: BTreeMap<u32, Slot>,
+    pub slots: HashMap<u32, Slot>,
     pub blocks: Vec<Weak<Vec<u8>>>,
     pub submitted: u32,
     pub finished: u32,

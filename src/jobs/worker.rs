@@ -5,7 +5,7 @@ use crate::{Result, error};
 use serde::de::DeserializeOwned;
 use std::any::Any;
 use std::cell::RefCell;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
 /// How many derived values a worker keeps. They can be large, and jobs that share one come together.
@@ -18,7 +18,7 @@ enum Block {
 
 #[derive(Default)]
 pub struct Store {
-    blocks: RefCell<BTreeMap<u32, Block>>,
+    blocks: RefCell<HashMap<u32, Block>>,
     derived: RefCell<VecDeque<(String, Rc<dyn Any>)>>,
 }
 

@@ -4,6 +4,7 @@ use crate::charts::figures::counted;
 use crate::compare::{Comparison, Task};
 use crate::data::{describe_step, distinct, label};
 use crate::forecast::{Role, SeriesForecast};
+use crate::jobs::to_tree;
 use crate::outlook::OutlookReport;
 use crate::study::{Outcome, Study};
 use crate::{Note, index};
@@ -138,7 +139,7 @@ fn comparison(comparison: &Comparison) -> Vec<String> {
 }
 
 fn settings(outcome: &Outcome) -> Vec<String> {
-    let tree = |study: &Study| serde_json::from_str::<Value>(&study.json()).unwrap_or_default();
+    let tree = to_tree::<Study>;
     let drop_usual = |own: &mut Value, usual: &Value| {
         own.as_object_mut().into_iter().for_each(|keys| keys.retain(|key, value| usual[key] != *value));
     };

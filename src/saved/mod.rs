@@ -6,6 +6,7 @@ pub use container::{Packing, SIGNATURE};
 
 use crate::data::{Dataset, Layout};
 use crate::jobs::encode;
+use crate::jobs::to_json;
 use crate::study::{Completed, Models, parse_json};
 use crate::{ErrorKind, Result, fail};
 use container::{Sections, Tag, Writer, damaged};
@@ -26,7 +27,7 @@ pub struct Saved {
 impl Saved {
     pub fn write(&self, packing: Packing) -> Vec<u8> {
         let mut file = Writer::new(packing);
-        file.add(LAYOUTS, &serde_json::to_vec(&self.layouts).expect("a Layout has only text for keys"));
+        file.add(LAYOUTS, to_json(&self.layouts).as_bytes());
         file.add(OUTCOME, &encode(&self.work.outcome));
         if !self.work.models.is_empty() {
             file.add(MODELS, &encode(&self.work.models));

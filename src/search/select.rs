@@ -4,6 +4,7 @@ use super::sample::Choice;
 use super::screen::Screen;
 use super::spec::{read, title, within, without, word};
 use super::{Attempt, Sample, Search, Trace, wolves};
+use crate::jobs::to_json;
 use crate::models::ModelSpec;
 use crate::{Result, fail};
 use serde::{Deserialize, Serialize};
@@ -81,7 +82,7 @@ pub(super) async fn choose(sample: &Sample, spec: &ModelSpec) -> Result<Choice> 
     };
     // Only the wolves consult the model, so any other selection serves every model that asks for it.
     let question = if steps.iter().any(|step| step.method == SelectMethod::GreyWolf) {
-        serde_json::to_string(&without(spec, &["name"])).unwrap_or_default()
+        to_json(&without(spec, &["name"]))
     } else {
         spec.settings["select"].to_string()
     };

@@ -2,6 +2,7 @@
 
 use super::Tune;
 use super::spec::{STACK, parse};
+use crate::jobs::to_tree;
 use crate::math::Rng;
 use crate::models::{ModelSpec, Range, kind};
 use crate::{Result, error, fail};
@@ -208,7 +209,7 @@ fn is_wide(min: f64, max: f64) -> bool {
 
 fn set(spec: &ModelSpec, path: &str, value: Value) -> Result<ModelSpec> {
     let Some((parent, key)) = path.rsplit_once('.') else { return Ok(spec.clone().with(path, value)) };
-    let mut whole = serde_json::to_value(spec).unwrap_or_default();
+    let mut whole = to_tree(spec);
     let parent = whole.pointer_mut(&format!("/{}", parent.replace('.', "/"))).and_then(Value::as_object_mut);
     let missing =
         || error!(BadStudy, "{path} in the space of tune leads to nothing. Write that part in the model.");

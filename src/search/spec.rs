@@ -66,8 +66,11 @@ pub(super) struct Correction {
 #[serde(deny_unknown_fields)]
 pub(super) struct Stack {
     pub models: Vec<ModelSpec>,
+    #[serde(default)]
     combiner: Option<ModelSpec>,
+    #[serde(default)]
     folds: Option<usize>,
+    #[serde(default)]
     order: Option<FoldOrder>,
 }
 

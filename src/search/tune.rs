@@ -7,6 +7,7 @@ use super::spec::{read, title, within, without, word};
 use super::{Attempt, Sample, Search, Trace, bayes};
 use crate::data::{DAY, Time};
 use crate::evaluate::{Fold, FoldOrder, folds, hold_out};
+use crate::jobs::to_json;
 use crate::math::{Rng, derive_seed, order};
 use crate::models::ModelSpec;
 use crate::{Result, error, fail};
@@ -93,7 +94,7 @@ pub(super) async fn settle(sample: &Sample, spec: &ModelSpec) -> Result<Choice> 
     let Some(tune) = read::<Tune>(spec, "tune")?.filter(|_| !spec.settings.contains_key("correct")) else {
         return Ok(Choice { spec: spec.clone(), inputs: Vec::new(), trace: Trace::default() });
     };
-    let question = serde_json::to_string(&without(spec, &["name"])).unwrap_or_default();
+    let question = to_json(&without(spec, &["name"]));
     let base = without(spec, &["tune"]);
     let mut choice = sample.once(question, Box::pin(search(sample, &base, &tune))).await?;
     choice.trace.searches.iter_mut().for_each(|search| search.model = title(&base));

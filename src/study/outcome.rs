@@ -9,7 +9,7 @@ use crate::index::IndexReport;
 use crate::outlook::{OutlookReport, Remembered};
 use crate::{Note, import};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use tsify::Tsify;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
@@ -80,7 +80,7 @@ impl Outcome {
         let (sites, targets) = (self.sites(), self.targets());
         let is_shown =
             |name: &str| targets.contains(&name) || POLLUTANTS.contains(&name) || WEATHER.contains(&name);
-        let mut unshown = BTreeSet::new();
+        let mut unshown = HashSet::new();
         for site in &dataset.sites {
             unshown.extend(Some(&site.name).filter(|name| !sites.contains(&name.as_str())));
             let infos =

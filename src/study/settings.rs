@@ -5,6 +5,7 @@ use crate::compare::{self, ComparisonSettings, Task};
 use crate::data::{Exclusion, Period, Time};
 use crate::explore::ExploreSettings;
 use crate::index::{self, City, IndexSettings};
+use crate::jobs::to_json;
 use crate::models::ModelSpec;
 use crate::outlook::OutlookSettings;
 use crate::{ErrorKind, Result, fail, forecast};
@@ -109,7 +110,7 @@ impl Study {
     }
 
     pub fn json(&self) -> String {
-        serde_json::to_string(self).expect("a Study has only text for keys")
+        to_json(self)
     }
 
     /// Refuses what is wrong whatever the data.

@@ -4,6 +4,7 @@ use super::dom;
 use crate::charts::Figure;
 use crate::data::{Inspection, Layout};
 use crate::import::FileReading;
+use crate::jobs::to_json;
 use crate::jobs::{Progress, decode, encode};
 use crate::report::{self, Report, sheet};
 use crate::saved::SIGNATURE;
@@ -151,7 +152,7 @@ pub async fn is_saved(file: &Blob) -> bool {
 }
 
 fn to_text(layouts: &[Layout]) -> String {
-    serde_json::to_string(layouts).unwrap_or_default()
+    to_json(layouts)
 }
 
 fn failure(thrown: &JsValue) -> Error {

@@ -8,6 +8,7 @@ use crate::charts::Figure;
 use crate::charts::figures::{self, Selection, VIEWS};
 use crate::data::Inspection;
 use crate::jobs::Progress;
+use crate::jobs::to_tree;
 use crate::report::sheet;
 use crate::study::{Outcome, Study};
 use crate::{Result, error, fail, index};
@@ -108,7 +109,7 @@ async fn follow(widget: Weak<Widget>, signal: AbortSignal) {
         Err(error) => {
             widget.show(Vec::new());
             widget.end("error", html! { p role="alert" { (error.message) } });
-            Widget::send(widget, "hazecast-error", &json!(error));
+            Widget::send(widget, "hazecast-error", &to_tree(&error));
         }
     }
 }
@@ -141,7 +142,7 @@ impl Widget {
             p role="status" { (progress.stage) }
             progress aria-label="Progress" value=(progress.done) max=(progress.total.max(1)) {}
         });
-        Self::send(self, "hazecast-progress", &json!(progress));
+        Self::send(self, "hazecast-progress", &to_tree(&progress));
     }
 
     fn end(&self, state: &str, message: maud::Markup) {

@@ -2,16 +2,34 @@
 
 use super::{Fitted, Learner, Training, kind};
 use crate::{Result, fail};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser::SerializeMap};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
 /// A model as a Study names it: `{ "kind": "random-forest", "trees": 150 }`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ModelSpec {
     pub kind: String,
-    #[serde(flatten)]
     pub settings: BTreeMap<String, Value>,
+}
+
+impl Serialize for ModelSpec {
+    fn serialize<S: Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
+        let mut map = to.serialize_map(Some(1 + self.settings.len()))?;
+        map.serialize_entry("kind", &self.kind)?;
+        self.settings.iter().try_for_each(|(name, value)| map.serialize_entry(name, value))?;
+        map.end()
+    }
+}
+
+impl<'de> Deserialize<'de> for ModelSpec {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> std::result::Result<Self, D::Error> {
+        let mut settings = BTreeMap::deserialize(from)?;
+        match settings.remove("kind") {
+            Some(Value::String(kind)) => Ok(Self { kind, settings }),
+            _ => Err(de::Error::custom("a model needs its kind as text, as in {\"kind\": \"ridge\"}")),
+        }
+    }
 }
 
 /// The values that a setting takes, with its default.
@@ -111,11 +129,11 @@ impl Range {
 
 /// Checked settings with their defaults filled in. Asking for one that was not declared is a bug, and panics.
 #[derive(Clone, Debug)]
-pub struct Settings(BTreeMap<&'static str, Value>);
+pub struct Settings(BTreeMap<String, Value>);
 
 impl Settings {
     pub fn check(spec: &ModelSpec, declared: &[Setting]) -> Result<Self> {
-        let mut values: BTreeMap<_, _> = declared.iter().map(|s| (s.name, s.range.default_value())).collect();
+        let mut values = spec.settings.clone();
         for (name, value) in &spec.settings {
             let Some(setting) = declared.iter().find(|setting| setting.name == name) else {
                 let known: Vec<_> = declared.iter().map(|setting| setting.name).collect();
@@ -125,7 +143,9 @@ impl Settings {
             if !setting.range.allows(value) {
                 fail!(BadStudy, "{name} of {} must be {}, not {value}.", spec.kind, setting.range.describe());
             }
-            values.insert(setting.name, value.clone());
+        }
+        for setting in declared.iter().filter(|setting| !spec.settings.contains_key(setting.name)) {
+            values.insert(setting.name.to_owned(), setting.range.default_value());
         }
         Ok(Self(values))
     }

@@ -64,7 +64,9 @@ function showProgress(progress?: Progress): void {
 }
 
 async function toCommand(name: CommandName, values: Values, study: string | undefined): Promise<Command> {
-  const [format = "table", ...others] = (["json", "csv", "html"] as const).filter((key) => values[key]);
+  const { json, csv, html, load: _load, threads: _threads, ...passed } = values;
+  const formats = { json, csv, html };
+  const [format = "table", ...others] = (["json", "csv", "html"] as const).filter((key) => formats[key]);
   if (others.length > 0) throw new Error("Choose one of --json, --csv and --html.");
   if (!values.save && (values["save-data"] || values["no-models"]))
     throw new Error("Name the file with --save.");
@@ -72,7 +74,7 @@ async function toCommand(name: CommandName, values: Values, study: string | unde
     typeof path === "string" ? (await contents(path)).toString() : undefined;
   const isFile = study !== undefined && existsSync(study);
   return {
-    ...values,
+    ...passed,
     ...(isFile ? { study: await text(study) } : { recipe: study }),
     layout: await text(values.layout),
     save: values.save !== undefined,

@@ -1,10 +1,11 @@
 //! Opening readings and saved files.
 
-use super::form::{from_json, set};
+use super::form::set;
 use super::runs::Runs;
 use super::state::State;
 use super::{App, plan, route};
 use crate::data::Layout;
+use crate::jobs::to_tree;
 use crate::ui::dom::{self, Work};
 use crate::ui::engine::{self, Data, Saved};
 use crate::{Error, ErrorKind, Result, fail};
@@ -58,7 +59,7 @@ pub fn parse_layouts(layouts: &[Value]) -> Result<Vec<Layout>> {
 }
 
 pub fn to_json(layout: &Layout) -> Value {
-    from_json(serde_json::to_string(layout))
+    to_tree(layout)
 }
 
 impl State {

@@ -60,11 +60,6 @@ pub fn set(document: &mut Value, pointer: &str, value: Value) {
     }
 }
 
-/// By way of text, whose writer is in the download already.
-pub fn from_json(text: serde_json::Result<String>) -> Value {
-    text.and_then(|text| serde_json::from_str(&text)).unwrap_or_default()
-}
-
 pub fn strings(list: &Value) -> Vec<&str> {
     list.as_array().into_iter().flatten().filter_map(Value::as_str).collect()
 }

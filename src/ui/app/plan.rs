@@ -1,10 +1,11 @@
 //! From the user's choices to the Studies that each view needs.
 
-use super::form::{from_json, set, strings};
+use super::form::{set, strings};
 use super::state::State;
 use crate::charts::figures::Selection;
 use crate::data::{DAY, Kind, POLLUTANTS, distinct};
 use crate::index::{self, Standard};
+use crate::jobs::to_tree;
 use crate::study::Outcome;
 use crate::ui::dom;
 use serde_json::{Value, json};
@@ -209,7 +210,7 @@ impl State {
 
 /// A saved file's Study for other readings, which end at another time, with every section that it shows.
 pub fn saved_study(outcome: &Outcome) -> Value {
-    let mut study = from_json(Ok(outcome.study.json()));
+    let mut study = to_tree(&outcome.study);
     if outcome.outlook.is_some() && study["outlook"].is_null() {
         study["outlook"] = json!({});
     }

@@ -8,12 +8,13 @@ use crate::charts::Cell;
 use crate::data::{Inspection, Kind, describe_step, label, unit_label};
 use crate::explore::Flag;
 use crate::index::CityRule;
+use crate::jobs::to_tree;
 use crate::ui::app::form::{self, Entry, strings};
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
 fn exclusion_json(flag: &Flag) -> Value {
-    form::from_json(serde_json::to_string(&flag.exclusion))
+    to_tree(&flag.exclusion)
 }
 
 fn describe(exclusion: &Value) -> String {

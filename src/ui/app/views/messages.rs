@@ -208,7 +208,7 @@ impl View<'_> {
             sections.iter().filter(|&&section| self.state.run(section).is_none_or(|run| !run.earlier));
         let of_runs =
             current.filter_map(|&section| self.state.outcome(section)).flat_map(|outcome| &outcome.notes);
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = std::collections::HashSet::new();
         let of_files = self.state.inspection().into_iter().flat_map(|inspection| &inspection.notes);
         of_files.chain(of_runs).filter(|note| seen.insert(note.message.as_str())).collect()
     }

@@ -3,12 +3,13 @@
 use super::{View, button, models, quantity_choices, with_default};
 use crate::data::{label, unit_label};
 use crate::index::{self, Limit};
-use crate::ui::app::form::{self, Entry, Form, choices};
+use crate::jobs::to_tree;
+use crate::ui::app::form::{Entry, Form, choices};
 use maud::{Markup, html};
 use serde_json::{Value, json};
 
 pub fn limit_json(limit: &Limit) -> Value {
-    form::from_json(serde_json::to_string(limit))
+    to_tree(limit)
 }
 
 impl View<'_> {
