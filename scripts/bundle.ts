@@ -5,7 +5,7 @@ import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeF
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { type BuildOptions, buildSync } from "esbuild";
+import { type BuildOptions, build, type Plugin } from "esbuild";
 
 const built = process.argv[2] ?? "";
 const text = (path: string): string => readFileSync(path, "utf8");
@@ -17,9 +17,15 @@ for (const folder of ["dist", "pkg/dist", "pkg/wasm"]) {
   mkdirSync(folder);
 }
 
+// wasm-bindgen keeps the module's exports in `wasm`, and has no hook of its own for a trap.
+const wrapExports = `export function wrapExports(wrap) {
+  wasm = Object.fromEntries(Object.entries(wasm).map(([name, value]) => [name, typeof value === "function" ? wrap(value) : value]));
+}`;
+const wrapExportsType = `type Entry = (...values: unknown[]) => unknown;
+export function wrapExports(wrap: (entry: Entry) => Entry): void;`;
 writeFileSync(
   "pkg/wasm/hazecast.js",
-  text(join(built, "hazecast-wasm.js")).replaceAll("hazecast-wasm_bg.wasm", "hazecast.wasm"),
+  text(join(built, "hazecast-wasm.js")).replaceAll("hazecast-wasm_bg.wasm", "hazecast.wasm") + wrapExports,
 );
 const glue = await import(pathToFileURL(resolve("pkg/wasm/hazecast.js")).href);
 glue.initSync({ module: wasm });
@@ -36,39 +42,71 @@ writeFileSync("pkg/wasm/types.d.ts", data.replaceAll("Map<", "Record<"));
 const plumbing = declarations.filter((declaration) => !isData(declaration)).join("\n");
 writeFileSync(
   "pkg/wasm/hazecast.d.ts",
-  `import type { Outcome, Progress } from "./types.js";\nexport type * from "./types.js";\n${plumbing}`,
+  `import type { Outcome, Progress } from "./types.js";\nexport type * from "./types.js";\n${plumbing}\n${wrapExportsType}`,
 );
 
 const common: BuildOptions = { bundle: true, target: "es2022", logLevel: "warning", legalComments: "none" };
 
-/** An entry's default export as the source of a function, for a worker or a classic script to call. */
-function asFunction(name: string, define: Record<string, string> = {}): string {
-  const options: BuildOptions = { format: "iife", globalName: "entry", minify: true, write: false };
-  const { outputFiles } = buildSync({
+/** A file's exports as a minified statement that assigns them to `entry`. */
+async function classic(file: string, options: BuildOptions = {}): Promise<string> {
+  const define = { ...options.define, "import.meta.url": '""' };
+  const { outputFiles } = await build({
     ...common,
     ...options,
-    entryPoints: [entry(name)],
-    define: { ...define, "import.meta.url": '""' },
+    define,
+    entryPoints: [file],
+    format: "iife",
+    globalName: "entry",
+    minify: true,
+    write: false,
   });
-  return `function(given){${outputFiles?.[0]?.text}entry.default(given)}`;
+  return outputFiles[0]?.text ?? "";
 }
 
-const define = {
-  WORKER_SOURCE: JSON.stringify(asFunction("worker")),
-  VIEWER_SOURCE: JSON.stringify(asFunction("viewer")),
-  VERSION: JSON.stringify(JSON.parse(text("package.json")).version),
+// The page, its workers and its reports all need wasm-bindgen's glue. A script holds it once, as a function that it
+// calls for itself and whose source it hands on.
+const glueFunction = `function hazecastGlue(){${await classic("pkg/wasm/hazecast.js")}return entry}`;
+const names = Object.keys(glue).filter((name) => name !== "default");
+const contents = `const glue = hazecastGlue(); export default glue.default; export const { ${names} } = glue;`;
+const callGlue: Plugin = {
+  name: "call-glue",
+  setup: ({ onLoad }) => onLoad({ filter: /wasm.hazecast\.js$/ }, () => ({ contents })),
 };
-const modules: BuildOptions = { ...common, define, format: "esm", external: ["node:*"] };
-buildSync({
+
+/** What follows the glue in a function that calls an entry's default export, for a worker or a classic script. */
+async function rest(name: string, options: BuildOptions = {}): Promise<string> {
+  return `${await classic(entry(name), { ...options, plugins: [callGlue] })}entry.default(given)}`;
+}
+
+const OPENING = "function(given){";
+const sources = Object.entries({ WORKER_SOURCE: await rest("worker"), VIEWER_SOURCE: await rest("viewer") });
+const handOn = sources.map(
+  ([name, source]) => `const ${name}="${OPENING}"+hazecastGlue+${JSON.stringify(source)};`,
+);
+const banner = { js: glueFunction + handOn.join("") };
+
+const modules: BuildOptions = { ...common, format: "esm", external: ["node:*"] };
+await build({
   ...modules,
+  entryPoints: [entry("site")],
+  minify: true,
+  outdir: "dist",
+  banner,
+  plugins: [callGlue],
+});
+// A user's bundler may rewrite any function, so the package holds the sources as text.
+const texts = sources.map(([name, source]) => [name, JSON.stringify(OPENING + glueFunction + source)]);
+await build({
+  ...modules,
+  define: { ...Object.fromEntries(texts), VERSION: JSON.stringify(JSON.parse(text("package.json")).version) },
   entryPoints: ["index", "elements", "cli"].map(entry),
   splitting: true,
   outdir: "pkg/dist",
 });
-buildSync({ ...modules, entryPoints: [entry("site")], minify: true, outdir: "dist" });
 chmodSync("pkg/dist/cli.js", 0o755);
 
-const standalone = `(${asFunction("standalone", define)})("${gzipSync(wasm, { level: 9 }).toString("base64")}");\n`;
+const packed = gzipSync(wasm, { level: 9 }).toString("base64");
+const standalone = `(${OPENING}${await rest("standalone", { banner })})("${packed}");\n`;
 for (const folder of ["dist", "pkg/dist"]) {
   writeFileSync(join(folder, "hazecast.wasm"), wasm);
   writeFileSync(join(folder, "hazecast.js"), standalone);

@@ -20,10 +20,10 @@ conda_tool() {
 from_conda() {
   local folder=$cache/$1
   shift
-  if [[ ! -e $folder/.complete ]]; then
+  if [[ $(cat "$folder/.complete" 2>/dev/null) != "$*" ]]; then
     say "installing $* from conda-forge"
     "$(conda_tool)" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@" >&2
-    touch "$folder/.complete"
+    echo "$*" >"$folder/.complete"
   fi
   PATH=$folder/bin:$PATH
 }
@@ -41,11 +41,10 @@ from_cargo() {
   PATH=$folder/bin:$PATH
 }
 
+# The wasm is built with unstable flags, so only the pinned compiler will do. It needs its library's source.
 rust_is_ready() {
-  local least
-  least=$(sed -n 's/^rust-version = "1\.\([0-9]*\)"/\1/p' Cargo.toml)
-  rustc --version &>/dev/null && (($(rustc --version | cut -d. -f2) >= least)) &&
-    [[ -d $(rustc --print target-libdir --target wasm32-unknown-unknown) ]]
+  [[ $(rustc --version 2>/dev/null) == "rustc $rust_version "* ]] &&
+    [[ -d $(rustc --print target-libdir --target wasm32-unknown-unknown) && -d $(rustc --print sysroot)/lib/rustlib/src ]]
 }
 
 need_rust() {
@@ -53,12 +52,13 @@ need_rust() {
   if rust_is_ready; then
     return
   elif conda_tool >/dev/null; then
-    from_conda "rust-$rust_version" "rust=$rust_version" "rust-std-wasm32-unknown-unknown=$rust_version" trunk binaryen
+    from_conda "rust-$rust_version" rust{,-src,-std-wasm32-unknown-unknown}="$rust_version" trunk binaryen
   else
     has cc || die "Rust needs a C linker. Install build-essential (Linux) or run xcode-select --install (macOS)."
     has rustup || curl --proto '=https' -fsS https://sh.rustup.rs | sh -s -- -y --no-modify-path --default-toolchain none
     export RUSTUP_TOOLCHAIN=$rust_version
-    rustup toolchain install "$rust_version" --no-self-update --target wasm32-unknown-unknown >&2
+    rustup toolchain install "$rust_version" --no-self-update \
+      --target wasm32-unknown-unknown --component rust-src >&2
   fi
 }
 
@@ -69,6 +69,10 @@ need_wasm_tools() {
   fi
   if ! { has trunk && has wasm-opt; } && conda_tool >/dev/null; then from_conda wasm-tools trunk binaryen; fi
   has trunk || from_cargo trunk trunk trunk --version 0.21.14
+  if ! has wasm-opt; then
+    [[ -d $cache/binaryen ]] || npm install --silent --global=false --prefix "$cache/binaryen" binaryen@121.0.0 >&2
+    PATH=$cache/binaryen/node_modules/.bin:$PATH
+  fi
 }
 
 need_node() {

@@ -1,7 +1,8 @@
 // <hazecast-app> and <hazecast-widget>. Each only hands its element to the wasm, and takes it back.
 
-import instantiate, { type Engine, mountApp, mountWidget, start } from "../wasm/hazecast.js";
+import instantiate, { type Engine, mountApp, mountWidget } from "../wasm/hazecast.js";
 import { messageOf } from "./error.ts";
+import { watchTraps } from "./trap.ts";
 import type { Wasm } from "./wasm.ts";
 
 interface Handle {
@@ -26,13 +27,13 @@ export function defineElements(wasm: () => Promise<Wasm>, engine: Engine): void 
   let fault: string | undefined;
   let started: Promise<void> | undefined;
 
-  const onPanic = (words: string): void => {
-    fault = `Hazecast has a fault, and stopped. Reload the page. (${words})`;
+  const onTrap = (message: string): void => {
+    fault ??= `${message} Reload the page.`;
     for (const element of connected) showError(element, fault);
   };
   const ready = async (): Promise<void> => {
     const { module } = await wasm();
-    started ??= instantiate({ module_or_path: module }).then(() => start(onPanic));
+    started ??= instantiate({ module_or_path: module }).then(() => watchTraps(onTrap));
     await started;
     if (fault) throw new Error(fault);
   };

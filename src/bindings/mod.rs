@@ -2,13 +2,12 @@
 
 mod calls;
 mod helper;
+mod memory;
 mod parts;
 mod task;
 
 use crate::{forecast, jobs, models, search};
-use js_sys::Function;
 use serde::Serialize;
-use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -17,18 +16,9 @@ extern "C" {
     fn milliseconds() -> f64;
 }
 
-thread_local! {
-    static ON_PANIC: RefCell<Option<Function>> = const { RefCell::new(None) };
-}
-
-/// A panic leaves only a bare trap, so `on_panic` is told its message first.
-#[wasm_bindgen]
-pub fn start(#[wasm_bindgen(unchecked_param_type = "(message: string) => void")] on_panic: Function) {
+#[wasm_bindgen(start)]
+fn start() {
     jobs::set_clock(|| milliseconds() / 1000.0);
-    ON_PANIC.set(Some(on_panic));
-    std::panic::set_hook(Box::new(|panic| {
-        let _ = ON_PANIC.take().map(|tell| tell.call1(&JsValue::NULL, &panic.to_string().into()));
-    }));
 }
 
 /// The TypeScript declaration of `ModelSpec`.
@@ -38,5 +28,10 @@ pub fn model_types() -> String {
 }
 
 fn to_js<T: Serialize>(value: &T) -> JsValue {
+    readable_to_js(jobs::Readable::of(value))
+}
+
+#[inline(never)]
+fn readable_to_js(value: jobs::Readable) -> JsValue {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_or_default()
 }

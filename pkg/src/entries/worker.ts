@@ -1,8 +1,9 @@
 // A worker either coordinates one call, or helps with the jobs of another's.
 
-import { type Failure, Helper, holdsModel, initSync, start, Task } from "../../wasm/hazecast.js";
+import { type Failure, Helper, holdsModel, initSync, Task } from "../../wasm/hazecast.js";
 import { messageOf } from "../error.ts";
 import type { FromWorker, Part, Reply, ToWorker } from "../messages.ts";
+import { describeTrap } from "../trap.ts";
 
 /** Copying more than this would hold up the page. */
 const LARGE_PART = 8 << 20;
@@ -12,7 +13,6 @@ type CallMessage = Extract<ToWorker, { type: "call" }>;
 
 let pool: MessagePort;
 let blobs = false;
-let panic: string | undefined;
 let addHelper: ((port: MessagePort) => void) | undefined;
 let rest: (() => void) | undefined;
 
@@ -22,10 +22,10 @@ function tell(message: FromWorker, transfer: Transferable[] = []): void {
 
 function fail(thrown: unknown): void {
   const isFailure = typeof thrown === "object" && thrown !== null && "kind" in thrown;
-  const message = panic
-    ? `Hazecast has a fault, and stopped: ${panic}`
-    : `The work stopped, probably for lack of memory (${messageOf(thrown)}). Try fewer files, sites or models.`;
-  tell({ type: "failed", failure: isFailure ? (thrown as Failure) : { kind: "internal", message } });
+  const failure: Failure = isFailure
+    ? (thrown as Failure)
+    : { kind: "internal", message: describeTrap(thrown) };
+  tell({ type: "failed", failure });
 }
 
 async function load(part: Part): Promise<Uint8Array> {
@@ -129,9 +129,6 @@ async function receive(message: ToWorker): Promise<void> {
   switch (message.type) {
     case "start":
       initSync({ module: message.module });
-      start((words) => {
-        panic = words;
-      });
       blobs = message.blobs;
       if (blobs) holdLock();
       return;

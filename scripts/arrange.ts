@@ -1,0 +1,108 @@
+// Renames a wasm file's functions, in place, so that similar ones are neighbours once they are sorted by name.
+// gzip finds repeats only within 32 kB, and this order brings many of them within its reach.
+
+import { readFileSync, writeFileSync } from "node:fs";
+
+/** The bytes that two functions must share to count, and how far back they are looked for. */
+const RUN = 8;
+const REACH = 16_000;
+/** A run that more functions hold than this is always near. */
+const MOST_HOLDERS = 60;
+const CODE = 10;
+
+const path = process.argv[2] ?? "";
+const wasm = readFileSync(path);
+let at = 8;
+
+function readNumber(): number {
+  for (let value = 0, shift = 0; ; shift += 7) {
+    const byte = wasm.readUInt8(at++);
+    value |= (byte & 127) << shift;
+    if (byte < 128) return value;
+  }
+}
+
+function readBlock(): Buffer {
+  const length = readNumber();
+  at += length;
+  return wasm.subarray(at - length, at);
+}
+
+const number = (value: number): number[] =>
+  value < 128 ? [value] : [(value & 127) | 128, ...number(value >> 7)];
+const block = (bytes: number[]): number[] => number(bytes.length).concat(bytes);
+const text = (words: string): number[] => block([...Buffer.from(words)]);
+
+function readBodies(): Buffer[] {
+  while (wasm.readUInt8(at++) !== CODE) readBlock();
+  readNumber();
+  return Array.from({ length: readNumber() }, readBlock);
+}
+
+interface Body {
+  index: number;
+  size: number;
+  runs: Run[];
+  /** How many of its runs the latest functions hold. */
+  matches: number;
+}
+
+interface Run {
+  holders: Body[];
+  nearby: number;
+}
+
+function describe(bodies: Buffer[]): Body[] {
+  const runs = new Map<string, Run>();
+  const described = bodies.map((bytes, index) => {
+    const body: Body = { index, size: bytes.length, runs: [], matches: 0 };
+    const letters = bytes.toString("latin1");
+    for (let start = 0; start + RUN <= letters.length; start++) {
+      const key = letters.slice(start, start + RUN);
+      const run = runs.get(key) ?? { holders: [], nearby: 0 };
+      if (run.holders.length === 0) runs.set(key, run);
+      if (run.holders.at(-1) !== body) run.holders.push(body);
+    }
+    return body;
+  });
+  for (const run of runs.values()) {
+    if (run.holders.length > 1 && run.holders.length <= MOST_HOLDERS)
+      for (const body of run.holders) body.runs.push(run);
+  }
+  return described;
+}
+
+/** Next comes the function of which the latest ones hold the greatest share. */
+function arrange(bodies: Body[]): Body[] {
+  const [left, order] = [new Set(bodies), [] as Body[]];
+  const share = (body: Body): number => body.matches / (body.size + 40);
+  let [oldest, reach] = [0, 0];
+  const count = (body: Body, change: 1 | -1): void => {
+    reach += change * body.size;
+    for (const run of body.runs) {
+      const wasNearby = run.nearby > 0;
+      run.nearby += change;
+      if (wasNearby !== run.nearby > 0) for (const holder of run.holders) holder.matches += change;
+    }
+  };
+  while (left.size > 0) {
+    const next = [...left].reduce((best, body) => (share(body) > share(best) ? body : best));
+    left.delete(next);
+    order.push(next);
+    count(next, 1);
+    while (reach > REACH && oldest < order.length - 1) count(order[oldest++] as Body, -1);
+  }
+  return order;
+}
+
+const imported = WebAssembly.Module.imports(new WebAssembly.Module(wasm)).filter(
+  ({ kind }) => kind === "function",
+);
+const order = arrange(describe(readBodies()));
+const places = new Map(order.map((body, place) => [body.index, place]));
+const names = order.flatMap((_, index) => [
+  ...number(imported.length + index),
+  ...text(String(places.get(index)).padStart(6, "0")),
+]);
+const section = [0].concat(block([...text("name"), 1].concat(block(number(order.length).concat(names)))));
+writeFileSync(path, Buffer.concat([wasm, Buffer.from(section)]));
