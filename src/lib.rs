@@ -2,6 +2,9 @@
 //!
 //! A module imports only those declared above it. The blank lines stop rustfmt from sorting them.
 
+// `scripts/build` compiles this crate for size, but for the functions that ask for speed.
+#![cfg_attr(for_download, feature(optimize_attribute))]
+
 pub use hazecast_numeric::{Error, ErrorKind, Note, Result, error, fail, math, models};
 
 pub mod jobs;

@@ -1,6 +1,7 @@
 //! All that was read from the user's files.
 
 use super::{HOUR, POLLUTANTS, Period, Question, Series, describe_step};
+use crate::math::kernels::count_and_sum;
 use crate::{Note, Result, fail};
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
@@ -75,8 +76,9 @@ impl Site {
         }
         let frame = Site { series: vec![series.clone()], name: String::new(), ..*self }.frame(period);
         let values = frame.columns.first().map_or(&[][..], |column| &column.values);
-        let count = values.iter().filter(|value| !value.is_nan()).count();
-        let pairs = values.windows(2).filter(|pair| !(pair[0] + pair[1]).is_nan()).count();
+        let (count, _) = count_and_sum(values);
+        let enough_pairs = count.div_ceil(10);
+        let pairs = values.windows(2).filter(|pair| !(pair[0] + pair[1]).is_nan()).take(enough_pairs).count();
         let (least, step) = (if period == Period::Hour { LEAST_HOURS } else { LEAST_DAYS }, period.name());
         if count < least {
             Some(format!(
@@ -84,7 +86,7 @@ impl Site {
                  Add files that cover a longer time.",
                 if count == 1 { "" } else { "s" }
             ))
-        } else if pairs * 10 < count {
+        } else if pairs < enough_pairs {
             Some(format!(
                 "{name} is {} measured on two consecutive {step}s, so there is no way to learn how one {step} \
                  leads to the next. Use a monitor that reports every {step}.",

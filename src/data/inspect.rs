@@ -1,7 +1,7 @@
 //! A summary of what was read, in the file's own step and units.
 
-use super::{DAY, Dataset, HOUR, Kind, Question, Statistic, Time, average};
-use crate::{Note, math::stats};
+use super::{DAY, Dataset, HOUR, Kind, Question, Statistic, Time};
+use crate::{Note, math::kernels::count_and_sum};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -45,13 +45,14 @@ impl Dataset {
         let mut summaries = Vec::new();
         for site in &self.sites {
             summaries.extend(site.series.iter().map(|series| {
+                let (count, sum) = count_and_sum(&series.values);
                 SeriesSummary {
                     site: site.name.clone(),
                     quantity: series.info.quantity.clone(),
                     column: series.info.column.clone(),
                     unit: series.info.unit.clone(),
-                    count: average::count(&series.values),
-                    mean: Some(stats::mean(series.values.iter().copied()))
+                    count,
+                    mean: Some(sum / count as f64)
                         .filter(|mean| series.info.kind != Kind::Category && !mean.is_nan()),
                     kind: series.info.kind,
                     statistic: series.info.statistic,

@@ -49,10 +49,7 @@ impl Assembly<'_> {
             // Sorting a very long series needs the room.
             if group.times.len() > 1 << 20 {
                 group.times.shrink_to_fit();
-                for track in &mut group.tracks {
-                    track.rows.shrink_to_fit();
-                    track.values.shrink_to_fit();
-                }
+                group.tracks.iter_mut().for_each(|track| track.readings.values.shrink_to_fit());
             }
             let axis = Axis::new(group.times, &mut self.findings.notes);
             for (mut track, field) in group.tracks.into_iter().zip(&self.plan.fields) {
@@ -98,7 +95,7 @@ impl Assembly<'_> {
             clean::remove_codes(track, self.layout.missing.as_deref(), also, notes);
             let tenths = plan.publisher.lists("tenths", &heading.name.key).then_some(10.0);
             if let Some(parts) = tenths.or_else(|| units::parts(&heading.text)) {
-                track.values.iter_mut().for_each(|value| *value /= parts);
+                track.readings.values.iter_mut().for_each(|value| *value /= parts);
                 notes.item("units", &format!("Divided by {parts} to give whole units"), &info.column);
             }
         }
@@ -126,13 +123,7 @@ impl Assembly<'_> {
             .or_else(in_header)
             .filter(|_| info.kind != Kind::Category);
         let stamp = self.stamps[usize::from(axis.step >= DAY)];
-        let mut series = axis.series(
-            info,
-            stamp,
-            std::mem::take(&mut track.rows),
-            std::mem::take(&mut track.values),
-            notes,
-        )?;
+        let mut series = axis.series(info, stamp, std::mem::take(&mut track.readings), notes)?;
         if series.info.kind == Kind::Concentration {
             series.info.statistic = field.statistic.unwrap_or(meaning.averaging.statistic(series.step));
         }

@@ -1,6 +1,7 @@
 //! From stamps as they come (unsorted, repeated, drifting, stray) to series in time.
 
 use super::notes::Notes;
+use super::sparse::Sparse;
 use crate::data::{DAY, HOUR, Kind, Series, SeriesInfo, Stamp, Time, Times};
 
 const ROUND_STEPS: [i64; 12] = [60, 120, 300, 600, 900, 1200, 1800, HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, DAY];
@@ -59,18 +60,26 @@ impl Axis {
         Self { steps: (steps.len() == times.len()).then_some(steps), step, times, slots }
     }
 
-    /// `rows` are the ascending positions of `values` among the stamps. None if no reading is left.
+    /// The rows of `readings` are positions among the stamps. None if no reading is left.
     pub fn series(
         &self,
         info: SeriesInfo,
         stamp: Stamp,
-        rows: Vec<u32>,
-        values: Vec<f64>,
+        readings: Sparse,
         notes: &mut Notes,
     ) -> Option<Series> {
+        let (&first, &last) = (self.times.first()?, self.times.last()?);
+        let length = self.steps.as_ref().and_then(|steps| Some((steps, *steps.last()? as usize)));
+        let is_dense = |last_step: usize, values: &[f64]| last_step / 4 <= values.len() + 16;
+        let rows_are_steps =
+            self.slots.is_empty() && length.is_some_and(|(steps, last)| last + 1 == steps.len());
+        if rows_are_steps && readings.has_neighbours() && is_dense(self.times.len() - 1, &readings.values) {
+            let (times, values) = (Times::From(Time(first)), readings.filled(self.times.len()));
+            return Some(Series { info, step: self.step, stamp, times, values });
+        }
+        let (rows, values) = readings.into_parts();
         let (slots, values) =
             if self.slots.is_empty() { (rows, values) } else { self.in_order(&info, rows, values, notes) };
-        let (&first, &last) = (self.times.first()?, self.times.last()?);
         let time = |at: usize| self.times[slots[at] as usize];
         let own_first = self.times[*slots.first()? as usize];
         // A column may be filled less often than the rows come: hourly PM in a table of minutes.
@@ -83,12 +92,11 @@ impl Axis {
         }
         if slots.len() >= 12 && step > self.step && DAY % step == 0 {
             let axis = Self::new((0..slots.len()).map(time).collect(), notes);
-            return axis.series(info, stamp, (0..slots.len() as u32).collect(), values, notes);
+            return axis.series(info, stamp, Sparse::without_gaps(values), notes);
         }
-        let length = self.steps.as_ref().and_then(|steps| Some((steps, *steps.last()? as usize)));
         let (times, values) = match length {
             Some((_, last_step)) if last_step == values.len() - 1 => (Times::From(Time(first)), values),
-            Some((steps, last_step)) if last_step / 4 <= values.len() + 16 => {
+            Some((steps, last_step)) if is_dense(last_step, &values) => {
                 (Times::From(Time(first)), scatter(&slots, &values, steps, last_step + 1))
             }
             _ => {

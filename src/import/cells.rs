@@ -1,12 +1,15 @@
 //! Reads the cells that are not plain numbers, and counts what was done with them.
 
+use super::memo::{Key, Memo};
 use super::notes::{Notes, excerpt};
 use super::number::{self, Cell, Mark};
 use super::plan::{Field, Plan};
+use super::rows::{self, Rows};
+use super::sparse::Sparse;
 use super::vocabulary::{self, Name};
-use super::{compass, rows};
+use super::{Role, compass, roles};
 use crate::data::{convert, unit_label};
-use std::collections::HashMap;
+use fnv::FnvHashMap;
 use std::rc::Rc;
 
 /// Words in a column repeat, so their meanings are kept; up to this many, since numbers do not.
@@ -20,9 +23,8 @@ pub const REFERENCE_CELSIUS: f64 = 25.0;
 #[derive(Default)]
 pub struct Track {
     pub quantity: Option<String>,
-    /// Positions in the group's times.
-    pub rows: Vec<u32>,
-    pub values: Vec<f64>,
+    /// Its rows are positions in the group's times.
+    pub readings: Sparse,
     /// The first unit that a cell named, to which later ones are converted.
     pub unit: Option<String>,
     unit_source: Option<Rc<Qualifier>>,
@@ -43,8 +45,12 @@ struct Qualifier {
 #[derive(Default)]
 pub struct Cells {
     /// Each with the degrees that it would be as a point of the compass.
-    cells: HashMap<Vec<u8>, (Cell, Option<f64>)>,
-    qualifiers: HashMap<Vec<u8>, Rc<Qualifier>>,
+    cells: FnvHashMap<Vec<u8>, (Cell, Option<f64>)>,
+    qualifiers: FnvHashMap<Vec<u8>, Rc<Qualifier>>,
+    /// By track, the words that give a value or none, with nothing to count.
+    words: Memo<f64>,
+    /// For each column: None for a unit, and for a flag whether it states validity.
+    validity: Vec<Option<bool>>,
     below: usize,
     above: usize,
     flagged: usize,
@@ -61,12 +67,42 @@ pub struct Cells {
 
 impl Cells {
     pub fn new(plan: &Plan) -> Self {
-        Self { compass_o: plan.compass_o, ..Self::default() }
+        let columns = plan.roles.iter().zip(&plan.header.columns);
+        let validity = columns.map(|(role, column)| {
+            (*role == Role::Flag).then(|| roles::is_validity(&column.name, &column.text))
+        });
+        Self { compass_o: plan.compass_o, validity: validity.collect(), ..Self::default() }
     }
 
-    /// NaN if there is no reading.
+    /// NaN if there is no reading. `owner` tells the track from all others.
+    #[inline(always)]
+    pub fn value(&mut self, row: &Rows, field: &Field, track: &mut Track, owner: usize) -> f64 {
+        let key = row.stretch((field.column, field.column)).and_then(|(text, length)| Key::of(text, length));
+        match key.and_then(|key| self.words.get(key, owner)) {
+            Some(value) => value,
+            None => self.learn(row.cell(field.column), field, track, (key, owner)),
+        }
+    }
+
     #[inline(never)]
-    pub fn read(&mut self, bytes: &[u8], field: &Field, track: &mut Track) -> f64 {
+    fn learn(
+        &mut self,
+        bytes: &[u8],
+        field: &Field,
+        track: &mut Track,
+        (key, owner): (Option<Key>, usize),
+    ) -> f64 {
+        let word = match bytes {
+            [] => Ok(f64::NAN),
+            _ if field.role == Role::Category => Ok(category(bytes, track)),
+            _ => self.word(bytes, track),
+        };
+        word.inspect(|&value| self.words.set(key, owner, value))
+            .unwrap_or_else(|cell| self.read(cell, bytes, field, track))
+    }
+
+    /// The value of a word that has one, or else the cell.
+    fn word(&mut self, bytes: &[u8], track: &Track) -> Result<f64, Cell> {
         let (cell, degrees) = match self.cells.get(bytes) {
             Some(known) => known.clone(),
             None => {
@@ -81,18 +117,20 @@ impl Cells {
             }
         };
         let quantity = track.quantity.as_deref().unwrap_or_default();
-        if let Some(degrees) = degrees.filter(|_| quantity == "wind_direction") {
-            return degrees;
-        }
-        let number = match cell {
-            Cell::Number(number) => number,
+        match (cell, degrees) {
+            (_, Some(degrees)) if quantity == "wind_direction" => Ok(degrees),
             // "No rain" and "trace".
-            _ if quantity == "precipitation" && matches!(bytes.trim_ascii(), b"NR" | b"T") => return 0.0,
-            Cell::Missing => return f64::NAN,
-            _ => {
-                tally(&mut self.unreadable, &rows::text(bytes));
-                return f64::NAN;
-            }
+            _ if quantity == "precipitation" && matches!(bytes.trim_ascii(), b"NR" | b"T") => Ok(0.0),
+            (Cell::Missing, _) => Ok(f64::NAN),
+            (cell, _) => Err(cell),
+        }
+    }
+
+    fn read(&mut self, cell: Cell, bytes: &[u8], field: &Field, track: &mut Track) -> f64 {
+        let quantity = track.quantity.as_deref().unwrap_or_default();
+        let Cell::Number(number) = cell else {
+            tally(&mut self.unreadable, &rows::text(bytes));
+            return f64::NAN;
         };
         match number.decimal {
             Some(mark) => self.decimal_votes += if mark == b'.' { 1 } else { -1 },
@@ -126,22 +164,10 @@ impl Cells {
         }
     }
 
+    /// Applies the cell of a flag or a unit.
     #[inline(never)]
-    pub fn category(&mut self, bytes: &[u8], track: &mut Track) -> f64 {
-        let text = rows::text(bytes);
-        if let Some(at) = track.categories.iter().position(|known| known.eq_ignore_ascii_case(&text)) {
-            return at as f64;
-        }
-        if track.categories.len() > MOST_CATEGORIES || matches!(number::parse(&text), Cell::Missing) {
-            return f64::NAN;
-        }
-        track.categories.push(text.into_owned());
-        (track.categories.len() - 1) as f64
-    }
-
-    /// Applies the cell of a flag or a unit. `validity` is None for a unit, and true under a header such as "Valid".
-    #[inline(never)]
-    pub fn qualify(&mut self, value: f64, bytes: &[u8], validity: Option<bool>, track: &mut Track) -> f64 {
+    pub fn qualify(&mut self, value: f64, row: &Rows, column: usize, track: &mut Track) -> f64 {
+        let (bytes, validity) = (row.cell(column), self.validity[column]);
         let qualifier = match self.qualifiers.get(bytes) {
             Some(known) => known.clone(),
             None => {
@@ -209,6 +235,18 @@ impl Cells {
             *count,
         );
     }
+}
+
+fn category(bytes: &[u8], track: &mut Track) -> f64 {
+    let text = rows::text(bytes);
+    if let Some(at) = track.categories.iter().position(|known| known.eq_ignore_ascii_case(&text)) {
+        return at as f64;
+    }
+    if track.categories.len() > MOST_CATEGORIES || matches!(number::parse(&text), Cell::Missing) {
+        return f64::NAN;
+    }
+    track.categories.push(text.into_owned());
+    (track.categories.len() - 1) as f64
 }
 
 pub fn conversion_note() -> String {

@@ -3,6 +3,7 @@
 use super::cells::Track;
 use super::notes::Notes;
 use crate::data::{POLLUTANTS, label};
+use crate::math::kernels::{contains, extremes};
 
 const CODES: [f64; 29] = [
     -32768.0, -7999.0, -6999.0, 3276.7, 6553.5, 32767.0, 65535.0, -99999.0, -9999.99, -9999.9, -9999.0,
@@ -31,7 +32,8 @@ fn possible(quantity: &str) -> std::ops::RangeInclusive<f64> {
 /// `given` replaces the usual codes, and `also` adds to them.
 pub fn remove_codes(track: &mut Track, given: Option<&[f64]>, also: Option<f64>, notes: &mut Notes) {
     let quantity = track.quantity.clone().unwrap_or_default();
-    let (least, most) = extremes(&track.values);
+    let values = &track.readings.values;
+    let (least, most) = extremes(values);
     let weather: &[f64] =
         if matches!(quantity.as_str(), "wind_speed" | "precipitation") { &WEATHER_CODES } else { &[] };
     let possible = possible(&quantity);
@@ -40,26 +42,25 @@ pub fn remove_codes(track: &mut Track, given: Option<&[f64]>, also: Option<f64>,
         let near = |value: &f64| {
             (0.7..1.3).contains(&(value / code)) && !is_code(*value) && !weather.contains(value)
         };
-        !possible.contains(&code)
-            || !(track.values.iter().any(near) || quantity == "pressure" && code < 1100.0)
+        !possible.contains(&code) || !(values.iter().any(near) || quantity == "pressure" && code < 1100.0)
     };
     let mut codes: Vec<f64> =
         given.map_or_else(|| [&CODES, weather, also.as_slice()].concat(), <[f64]>::to_vec);
     codes.retain(|&code| {
         (least..=most).contains(&code)
-            && track.values.contains(&code)
+            && contains(values, code)
             && (given.is_some() || Some(code) == also || stands_apart(code))
     });
     if given.is_none() && POLLUTANTS.contains(&quantity.as_str()) && least <= -1.0 {
-        let lone = lone_negative(&track.values, &codes);
+        let lone = lone_negative(values, &codes);
         codes.extend(lone);
     }
     for code in codes {
-        let removed = remove(track, &|value| value == code);
+        let removed = track.readings.remove(&|value| value == code);
         notes.count("missing-codes", &format!("Readings of {code} taken as missing"), removed);
     }
     if !possible.contains(&least) || !possible.contains(&most) {
-        let removed = remove(track, &|value| !possible.contains(&value));
+        let removed = track.readings.remove(&|value| !possible.contains(&value));
         notes.count("impossible", &format!("Impossible readings of {} dropped", label(&quantity)), removed);
     }
 }
@@ -70,19 +71,4 @@ fn lone_negative(values: &[f64], codes: &[f64]) -> Option<f64> {
     let code = *negatives.next().filter(|first| **first <= -1.0 && negatives.all(|value| value == *first))?;
     let count = |least: f64, most: f64| values.iter().filter(|value| (least..=most).contains(*value)).count();
     (count(code, code) > count(0.0, 1.0).max(2)).then_some(code)
-}
-
-#[inline(never)]
-pub fn extremes(values: &[f64]) -> (f64, f64) {
-    let widen = |(least, most): (f64, f64), &value: &f64| {
-        (if value < least { value } else { least }, if value > most { value } else { most })
-    };
-    values.iter().fold((f64::MAX, f64::MIN), widen)
-}
-
-fn remove(track: &mut Track, unwanted: &dyn Fn(f64) -> bool) -> usize {
-    let (before, mut values) = (track.values.len(), track.values.iter());
-    track.rows.retain(|_| values.next().is_some_and(|&value| !unwanted(value)));
-    track.values.retain(|&value| !unwanted(value));
-    before - track.values.len()
 }

@@ -5,6 +5,7 @@ use super::axis::Axis;
 use super::cells::{REFERENCE_CELSIUS, conversion_note};
 use super::notes::Notes;
 use super::sites::{Gathering, Piece};
+use super::sparse::Sparse;
 use super::{Findings, Layout};
 use crate::data::{
     Answer, CAPTURE, Clock, DAY, Dataset, HOUR, Kind, POLLUTANTS, Question, Series, Site, Stamp, Statistic,
@@ -135,13 +136,7 @@ fn ask_offset(files: Vec<usize>, country: Option<&str>) -> Question {
 
 /// A series like `model` from stamps in any order.
 fn rebuild(model: &Series, stamps: Vec<i64>, values: &[f64], notes: &mut Notes) -> Option<Series> {
-    let (rows, values) = values
-        .iter()
-        .enumerate()
-        .filter(|(_, value)| !value.is_nan())
-        .map(|(at, &value)| (at as u32, value))
-        .unzip();
-    Axis::new(stamps, notes).series(model.info.clone(), model.stamp, rows, values, notes)
+    Axis::new(stamps, notes).series(model.info.clone(), model.stamp, Sparse::of(values), notes)
 }
 
 /// A monitor that changes its step would fail the capture rule wherever it reports less often, so each step

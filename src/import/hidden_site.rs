@@ -20,8 +20,9 @@ pub fn find(plan: &Plan, head: &Head, groups: &[Group], rows: &mut Rows) -> Resu
     if plan.column(Role::Site).is_some_and(is_exact) {
         return Ok(None);
     }
+    let disordered = groups.iter().filter(|group| group.disordered);
     let stamps: usize = groups.iter().map(|group| group.times.len()).sum();
-    if groups.iter().map(|group| repeats(&mut group.times.clone())).sum::<usize>() * 5 < stamps {
+    if disordered.map(|group| repeats(&mut group.times.clone())).sum::<usize>() * 5 < stamps {
         return Ok(None);
     }
     let is_label = |at: usize| match plan.roles[at] {

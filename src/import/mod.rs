@@ -15,19 +15,23 @@ mod header;
 mod hidden_site;
 mod limits;
 mod look;
+mod memo;
 mod misdated;
 mod notes;
 mod number;
 mod packed;
 mod plan;
 mod questions;
+mod record;
 mod repeats;
 mod roles;
 mod rows;
 mod scan;
 mod separator;
+mod shortcut;
 mod sites;
 mod source;
+mod sparse;
 mod stamps;
 mod table;
 mod timing;
@@ -135,6 +139,9 @@ pub fn read(files: &[File], layouts: &[Layout]) -> Result<Imported> {
         );
     }
     Budget::default().spend_bytes(files.iter().map(|file| file.bytes.len() as u64).sum())?;
+    if files.iter().map(|file| file.bytes.len()).sum::<usize>() > scan::WORTH_HURRYING {
+        scan::hurry();
+    }
     let mut pass = Pass::run(files, layouts, &[])?;
     // Dates that one file leaves open are settled by other files with the same columns.
     let settled: Vec<_> = pass

@@ -38,7 +38,7 @@ pub enum Mark {
 }
 
 /// The common case, exactly: a sign, and up to 15 digits with at most one decimal mark.
-#[inline]
+#[inline(never)]
 pub fn plain(cell: &[u8], decimal: u8) -> Option<f64> {
     let (negative, digits) = match cell {
         [b'-', rest @ ..] => (true, rest),

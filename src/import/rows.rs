@@ -58,6 +58,7 @@ impl<'a> Rows<'a> {
 
     /// Moves to the next row, blank ones included; false at the end.
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     pub fn advance(&mut self) -> Result<bool> {
         let Some(&first) = self.text.get(self.position) else { return Ok(false) };
         self.number += 1;
@@ -78,6 +79,7 @@ impl<'a> Rows<'a> {
 
     /// Splits a row whose quotes only wrap whole cells, and gives its end. Nearly all rows are such, and
     /// the library, which copies them byte by byte, took a third of an import's time over them.
+    #[inline(always)]
     fn split_in_place(&mut self) -> Option<usize> {
         let (text, separator) = (self.text, self.separator);
         let (mut block, mut start, mut quotes) = (self.position, self.position, 0);
@@ -159,6 +161,13 @@ impl<'a> Rows<'a> {
     fn onward(&self, at: usize) -> (&[u8], usize) {
         let (start, end) = self.cells.get(at).copied().unwrap_or_default();
         (&if self.copied { &self.unescaped } else { self.text }[start..], end - start)
+    }
+
+    /// The text from the start of one cell on, and the length up to the end of a later one.
+    #[inline(always)]
+    pub fn stretch(&self, (first, last): (usize, usize)) -> Option<(&[u8], usize)> {
+        let (start, end) = (self.cells.get(first)?.0, self.cells.get(last)?.1);
+        if self.copied { None } else { Some((self.text.get(start..)?, end - start)) }
     }
 
     /// Empty beyond the row's end.

@@ -5,19 +5,46 @@ use super::limits::Budget;
 use super::look::Look;
 use super::notes::Notes;
 use super::plan::{Field, Plan, Spread};
+use super::record::{Place, record};
 use super::rows::{self, Rows};
+use super::shortcut::Shortcut;
 use super::timing::{Moment, Timing};
 use super::vocabulary::{self, Meaning, Name};
 use super::{Role, header, roles};
 use crate::data::{DAY, Time};
 use crate::{Result, fail};
 use std::collections::HashMap;
+use std::hint::black_box;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Rows without a time are slow to sort out, so a text that is nearly all such is given up on.
 const MOST_OTHER_ROWS: usize = 20_000;
+const IDLE_CALLS: usize = 12_000;
+const ROWS_IN_A_CALL: usize = 16;
 const ROWS_TO_JUDGE_BY: usize = 256;
 /// In cells, so that a wrong guess costs little.
 const MOST_RESERVED: usize = 1 << 20;
+
+/// In bytes. Less is read before an engine could optimise anything.
+pub const WORTH_HURRYING: usize = 1 << 18;
+
+/// Engines optimise a function on another thread once it has run often. These idle calls set that off, so it happens
+/// while the Layout is inferred and not during the scan.
+pub fn hurry() {
+    static DONE: AtomicBool = AtomicBool::new(false);
+    if DONE.swap(true, Ordering::Relaxed) {
+        return;
+    }
+    let (mut rows, shortcut, mut cells) = (Rows::new("", b','), Shortcut::default(), Cells::default());
+    for _ in 0..IDLE_CALLS {
+        let (rows, place) = (black_box(&mut rows), Place { tracks: &mut [], earlier_tracks: 0, row: 0 });
+        black_box((
+            rows.advance().is_ok(),
+            shortcut.moment(rows),
+            record(rows, black_box(&[]), &mut cells, place),
+        ));
+    }
+}
 
 /// The rows of one site and one parameter.
 #[derive(Default)]
@@ -26,6 +53,8 @@ pub struct Group {
     /// The parameter as the file writes it, and what it means.
     pub parameter: Option<(String, Meaning)>,
     pub times: Vec<i64>,
+    /// Whether any time repeats or goes back.
+    pub disordered: bool,
     pub tracks: Vec<Track>,
     /// A time in UTC and the offset then, wherever the offset changes from one row to the next.
     pub offsets: Vec<(i64, i64)>,
@@ -39,8 +68,6 @@ pub struct Scan<'a> {
     fields: &'a [Field],
     site_columns: Vec<usize>,
     parameter_columns: Vec<usize>,
-    /// For each column: None for a unit, and for a flag whether it states validity.
-    validity: Vec<Option<bool>>,
     /// The cells that name the current group. An empty cell or a ditto mark repeats the one above.
     labels: Vec<Vec<u8>>,
     current: Option<usize>,
@@ -68,7 +95,6 @@ pub struct Scan<'a> {
 impl<'a> Scan<'a> {
     pub fn new(plan: &'a Plan, timing: Timing) -> Self {
         let (site_columns, parameter_columns) = (plan.columns(Role::Site), plan.columns(Role::Parameter));
-        let columns = plan.roles.iter().zip(&plan.header.columns);
         Self {
             plan,
             timing,
@@ -76,11 +102,6 @@ impl<'a> Scan<'a> {
             labels: vec![Vec::new(); site_columns.len() + parameter_columns.len()],
             site_columns,
             parameter_columns,
-            validity: columns
-                .map(|(role, column)| {
-                    (*role == Role::Flag).then(|| roles::is_validity(&column.name, &column.text))
-                })
-                .collect(),
             current: None,
             by_bytes: HashMap::new(),
             block: None,
@@ -116,8 +137,21 @@ impl<'a> Scan<'a> {
         }
     }
 
+    /// Reads some rows, and says whether more follow. An engine can only swap in optimised code between calls.
     #[inline(never)]
-    pub fn row(&mut self, row: &Rows, budget: &mut Budget) -> Result<()> {
+    #[cfg_attr(for_download, optimize(speed))]
+    pub fn advance(&mut self, rows: &mut Rows, budget: &mut Budget) -> Result<bool> {
+        for _ in 0..ROWS_IN_A_CALL {
+            if self.next_table.is_some() || !rows.advance()? {
+                return Ok(false);
+            }
+            self.row(rows, budget)?;
+        }
+        budget.check().map(|()| true)
+    }
+
+    #[inline(always)]
+    fn row(&mut self, row: &Rows, budget: &mut Budget) -> Result<()> {
         let width = self.plan.roles.len();
         let moment = if row.width() == 0 { None } else { self.timing.moment(row) };
         let Some(moment) = moment else {
@@ -143,25 +177,28 @@ impl<'a> Scan<'a> {
         if self.rows_read == ROWS_TO_JUDGE_BY {
             self.make_room(row);
         }
-        budget.check()
+        Ok(())
     }
 
     /// Sizes the lists of a table with one group for the rows to come. Growing by doubling would copy them again and again.
+    #[inline(never)]
     fn make_room(&mut self, row: &Rows) {
         let [Group { times, tracks, .. }] = &mut self.groups[..] else { return };
         let row_length = ((row.position - self.plan.header.body.0) / ROWS_TO_JUDGE_BY).max(1);
         let rows = (row.bytes_left() / row_length * 9 / 8).min(MOST_RESERVED / (tracks.len() + 1));
         times.reserve(rows);
-        for track in tracks.iter_mut().filter(|track| !track.values.is_empty()) {
-            track.rows.reserve(rows);
-            track.values.reserve(rows);
+        for track in tracks.iter_mut().filter(|track| !track.readings.values.is_empty()) {
+            track.readings.values.reserve(rows);
         }
     }
 
+    #[inline(always)]
     fn stamp(&mut self, group: usize, midnight: i64, seconds: Option<i64>, budget: &mut Budget) {
         self.midnights[0] |= seconds == Some(DAY);
         self.midnights[1] |= seconds == Some(0);
-        self.groups[group].times.push(midnight + seconds.unwrap_or(0));
+        let (group, time) = (&mut self.groups[group], midnight + seconds.unwrap_or(0));
+        group.disordered |= group.times.last().is_some_and(|&last| last >= time);
+        group.times.push(time);
         budget.stamps += 1;
     }
 
@@ -191,35 +228,14 @@ impl<'a> Scan<'a> {
     }
 
     /// Files the readings of `fields` under the group's last stamp, and counts them.
-    #[inline(never)]
+    #[inline(always)]
     fn record(&mut self, row: &Rows, fields: &[Field], group: usize) -> usize {
         let Group { times, tracks, .. } = &mut self.groups[group];
-        let (at, mut count) = (times.len() as u32 - 1, 0);
-        for field in fields {
-            let track = &mut tracks[field.track];
-            // Only with a proved decimal mark is 1.234 a plain number.
-            let mut value = match row.plain(field.column, field.decimal.unwrap_or(0)) {
-                Some(value) if field.role != Role::Category => value,
-                _ => match row.cell(field.column) {
-                    [] => continue,
-                    cell if field.role == Role::Category => self.cells.category(cell, track),
-                    cell => self.cells.read(cell, field, track),
-                },
-            };
-            for &column in &field.qualifiers {
-                if !value.is_nan() {
-                    value = self.cells.qualify(value, row.cell(column), self.validity[column], track);
-                }
-            }
-            if !value.is_nan() {
-                track.rows.push(at);
-                track.values.push(value);
-                count += 1;
-            }
-        }
-        count
+        let place = Place { earlier_tracks: group * tracks.len(), tracks, row: times.len() as u32 - 1 };
+        record(row, fields, &mut self.cells, place)
     }
 
+    #[inline(always)]
     fn group(&mut self, row: &Rows, budget: &mut Budget) -> usize {
         for (label, &column) in
             self.labels.iter_mut().zip(self.site_columns.iter().chain(&self.parameter_columns))

@@ -15,7 +15,10 @@ pub fn stamps(plan: &Plan, scan: &Scan, layout: &Layout, findings: &mut Findings
         .into_iter()
         .filter_map(|role| Some(&plan.header.columns[plan.column(role)?].name));
     let from_one_to_midnight = |group: &Group| {
-        let (first, last) = (group.times.iter().min(), group.times.iter().max());
+        let (first, last) = match &group.times {
+            times if group.disordered => (times.iter().min(), times.iter().max()),
+            times => (times.first(), times.last()),
+        };
         first
             .zip(last)
             .is_some_and(|(first, last)| first % DAY == HOUR && last % DAY == 0 && last - first > 7 * DAY)

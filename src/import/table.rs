@@ -79,9 +79,8 @@ pub fn read(
     for block in 0..plan.columns(Role::Time).len().max(1) {
         scan.turn_to(block);
         rows.seek(position, number);
-        while scan.next_table.is_none() && rows.advance()? {
-            scan.row(rows, budget)?;
-        }
+        while scan.advance(rows, budget)? {}
+        budget.check()?;
     }
     rows.seek(position, number);
     let free = layout.columns.values().all(|column| column.role != Some(Role::Site));

@@ -4,6 +4,7 @@ use super::date::{self, ORDERS, Written};
 use super::head::Head;
 use super::plan::{Plan, Spread};
 use super::rows::{self, Rows};
+use super::shortcut::Shortcut;
 use super::{DateOrder, Role, number, vocabulary};
 use crate::data::{DAY, HOUR};
 use crate::{Result, fail};
@@ -42,6 +43,7 @@ pub struct Timing {
     above: Option<Moment>,
     /// The last date that was read, and its midnight.
     last: Option<([i64; 3], i64)>,
+    shortcut: Shortcut,
 }
 
 /// What the whole column says of the order of its dates.
@@ -85,7 +87,7 @@ impl Timing {
         let undated =
             head.sample.iter().filter(|line| time.is_some_and(|at| line.cell(at).is_empty())).count();
         let labelled = plan.column(Role::Site).or(plan.column(Role::Parameter)).is_some();
-        Ok(Self {
+        let mut timing = Self {
             dates_repeat: time_of_day.is_some() || labelled && undated * 3 > head.sample.len(),
             time,
             parts,
@@ -99,13 +101,23 @@ impl Timing {
             swapped: false,
             above: None,
             last: None,
-        })
+            shortcut: Shortcut::default(),
+        };
+        timing.aim_shortcut();
+        Ok(timing)
+    }
+
+    fn aim_shortcut(&mut self) {
+        let date = if self.time.is_some() { &[self.time][..] } else { &self.parts };
+        let clock = [self.time_of_day, self.half, self.minute].map(|at| self.time_of_day.and(at));
+        self.shortcut = Shortcut::new(date, &clock);
     }
 
     /// Goes on with the times that start in another column.
     pub fn move_to(&mut self, plan: &Plan, time: usize) {
         let after = Some(time + 1).filter(|&at| plan.roles.get(at) == Some(&Role::TimeOfDay));
         (self.time, self.time_of_day, self.above) = (Some(time), after, None);
+        self.aim_shortcut();
     }
 
     /// The year of a table that has no column for it.
@@ -114,8 +126,23 @@ impl Timing {
     }
 
     /// None if the row has no readable time.
-    #[inline(never)]
+    #[inline(always)]
     pub fn moment(&mut self, row: &Rows) -> Option<Moment> {
+        let Some(moment) = self.shortcut.moment(row) else { return self.learn(row) };
+        if self.time_of_day.is_none() {
+            self.above = Some(moment);
+        }
+        Some(moment)
+    }
+
+    #[inline(never)]
+    fn learn(&mut self, row: &Rows) -> Option<Moment> {
+        let moment = self.parse(row);
+        self.shortcut.learn(row, moment, self.above);
+        moment
+    }
+
+    fn parse(&mut self, row: &Rows) -> Option<Moment> {
         let mut moment = match (self.time, self.parts) {
             (Some(at), _) => {
                 self.above = self.date(row.cell(at));

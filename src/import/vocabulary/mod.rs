@@ -2,37 +2,16 @@
 
 mod name;
 mod publisher;
+mod senses;
 
 pub use name::{Meaning, Name, suits};
 pub use publisher::Publisher;
 
-use std::collections::HashMap;
-use std::sync::OnceLock;
-
-/// A class that a word belongs to, and the word's place in the list.
-type Sense = (&'static str, usize);
-
-fn senses(word: &str) -> &'static [Sense] {
-    static WORDS: OnceLock<HashMap<&'static str, Vec<Sense>>> = OnceLock::new();
-    let words = WORDS.get_or_init(|| {
-        let mut words: HashMap<_, Vec<Sense>> = HashMap::with_capacity(2048);
-        let mut place = 0;
-        for line in include_str!("words.txt").lines().filter(|line| !line.starts_with('#')) {
-            let mut parts = line.split_ascii_whitespace();
-            let Some(class) = parts.next() else { continue };
-            for word in parts {
-                words.entry(word).or_default().push((class, place));
-                place += 1;
-            }
-        }
-        words
-    });
-    words.get(word).map_or(&[], Vec::as_slice)
-}
+use senses::Senses;
 
 /// The word's place in a class, if it is in it. Lower is preferred.
 pub fn rank(class: &str, word: &str) -> Option<usize> {
-    senses(word).iter().find(|sense| sense.0 == class).map(|sense| sense.1)
+    Senses::of(word).find(|sense| sense.0 == class).map(|sense| sense.1)
 }
 
 pub fn is(class: &str, word: &str) -> bool {
@@ -41,7 +20,7 @@ pub fn is(class: &str, word: &str) -> bool {
 
 /// The number of the month that a word names.
 pub fn month(word: &str) -> Option<i64> {
-    senses(word).iter().find_map(|sense| sense.0.strip_prefix('m')?.parse().ok())
+    Senses::of(word).find_map(|sense| sense.0.strip_prefix('m')?.parse().ok())
 }
 
 /// Text as the vocabulary writes it: plain lower-case letters and digits.

@@ -1,6 +1,6 @@
 //! Reads a header or a parameter's name: which quantity, which statistic, which unit.
 
-use super::{Sense, key, plain, senses};
+use super::{Senses, key, plain};
 use crate::data::{DAY, Kind, POLLUTANTS, Sensor, Statistic, convert};
 
 /// The most tokens that one word of the vocabulary spans.
@@ -22,7 +22,7 @@ pub struct Name {
 struct Word {
     /// Where it starts in the text, in bytes.
     start: usize,
-    senses: &'static [Sense],
+    senses: Senses,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,10 +52,11 @@ impl Name {
         let tokens = tokens(text);
         let (mut words, mut at) = (Vec::new(), 0);
         while at < tokens.len() {
-            let (mut joined, mut best) = (String::new(), (1, &[][..]));
+            let (mut joined, mut best) = (String::new(), (1, Senses::default()));
             for (count, (_, token)) in tokens[at..].iter().take(LONGEST_WORD).enumerate() {
                 joined.push_str(token);
-                if let found @ [_, ..] = senses(&joined) {
+                let found = Senses::of(&joined);
+                if !found.is_empty() {
                     best = (count + 1, found);
                 }
             }
@@ -158,12 +159,12 @@ impl Name {
 
 impl Word {
     fn is(&self, class: &str) -> bool {
-        self.senses.iter().any(|sense| sense.0 == class)
+        self.senses.clone().any(|sense| sense.0 == class)
     }
 
     /// The rest of the first class that starts with `mark`.
     fn after(&self, mark: char) -> Option<&'static str> {
-        self.senses.iter().find_map(|sense| sense.0.strip_prefix(mark))
+        self.senses.clone().find_map(|sense| sense.0.strip_prefix(mark))
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod bells;
 mod cholesky;
+mod column;
 mod curves;
 mod gram;
 mod points;
@@ -13,6 +14,7 @@ mod vector;
 
 pub use bells::Bells;
 pub use cholesky::Cholesky;
+pub use column::{contains, count_and_sum, extremes};
 pub use curves::{sigmoid, tanh};
 pub use gram::{Gram, column_means};
 pub use points::{BLOCK, Points};
