@@ -40,6 +40,16 @@ impl Error {
     pub fn new(kind: ErrorKind, message: String) -> Self {
         Self { kind, message }
     }
+
+    pub fn damaged(cause: &str) -> Self {
+        let message = format!("The saved file is damaged: {cause}. Use another copy, or save it again.");
+        Self::new(ErrorKind::SavedFile, message)
+    }
+
+    /// Refuses what was read from a saved file, unless its lengths and positions agree with each other.
+    pub fn unless_sound(is_sound: bool) -> Result<()> {
+        if is_sound { Ok(()) } else { Err(Self::damaged("its parts do not fit together")) }
+    }
 }
 
 impl std::fmt::Display for Error {

@@ -8,6 +8,9 @@ use crate::search::{Pipeline, Search};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+/// A confusion matrix has a cell for each pair of them.
+const MOST_CLASSES: usize = 2_000;
+
 pub struct Compared {
     pub comparison: Comparison,
     pub fitted: Vec<FittedModel>,
@@ -157,6 +160,23 @@ pub struct Peaks {
 }
 
 impl Contest {
+    pub(crate) fn is_sound(&self) -> bool {
+        let (rows, classes) = (self.times.len(), self.classes.len());
+        let predicted = rows.saturating_mul(classes.max(1));
+        self.places.len() == rows
+            && self.observed.len() == rows
+            && self.places.iter().all(|&place| (place as usize) < self.sites.len())
+            && classes <= MOST_CLASSES
+            && (classes == 0 || self.observed.iter().all(|&class| (class as usize) < classes))
+            && self
+                .entries
+                .iter()
+                .all(|entry| entry.predicted.is_empty() || entry.predicted.len() == predicted)
+            && self.importance.as_ref().is_none_or(|found| found.rises.len() == found.inputs.len())
+            && self.shap.as_ref().is_none_or(|found| found.readings.len() == found.values.len())
+            && self.forest.iter().all(|curve| curve.importance.len() <= self.inputs.len())
+    }
+
     /// The score that ranks the entries.
     pub fn main_metric(&self) -> Metric {
         if self.classes.is_empty() { Metric::Rmse } else { Metric::Accuracy }

@@ -1,6 +1,6 @@
 //! All that was read from the user's files.
 
-use super::{HOUR, POLLUTANTS, Period, Question, Series, describe_step};
+use super::{HOUR, POLLUTANTS, Period, Question, Series, describe_step, is_offset};
 use crate::{Note, Result, fail};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -46,6 +46,10 @@ pub fn distinct<'a>(names: &mut dyn Iterator<Item = &'a str>) -> Vec<&'a str> {
 }
 
 impl Site {
+    pub(crate) fn is_sound(&self) -> bool {
+        self.utc_offset.is_none_or(is_offset) && self.series.iter().all(Series::is_sound)
+    }
+
     pub fn get(&self, quantity: &str) -> Option<&Series> {
         self.series.iter().find(|series| series.info.quantity == quantity)
     }

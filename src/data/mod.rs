@@ -21,4 +21,5 @@ pub use layout::{ColumnLayout, DateOrder, Layout, Role};
 pub use question::{Answer, Question, Waits};
 pub use series::{Kind, POLLUTANTS, Sensor, Series, SeriesInfo, Stamp, Statistic, Times, WEATHER};
 pub use time::{DAY, HOUR, Period, Time};
+pub(crate) use time::{is_offset, is_span};
 pub use units::{convert, label, unit_label};

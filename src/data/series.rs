@@ -1,6 +1,6 @@
 //! One measured quantity at one site, as the file gave it.
 
-use super::Time;
+use super::{Time, is_offset, is_span};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -102,6 +102,18 @@ pub struct Series {
 }
 
 impl Series {
+    pub(super) fn is_sound(&self) -> bool {
+        match &self.times {
+            Times::From(_) => is_span(self.step, self.values.len()),
+            Times::At(times) => {
+                is_span(self.step, 1)
+                    && times.len() == self.values.len()
+                    && times.is_sorted()
+                    && times.iter().all(|&time| is_offset(time))
+            }
+        }
+    }
+
     pub fn time(&self, at: usize) -> Time {
         match &self.times {
             Times::From(start) => start.plus(at as i64 * self.step),

@@ -8,6 +8,18 @@ use tsify::Tsify;
 const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
 pub const HOUR: i64 = 3_600;
 pub const DAY: i64 = 24 * HOUR;
+/// Seconds in some 35,000 years. That is past every date, and sums of such times do not overflow.
+const FARTHEST: u64 = 1 << 40;
+
+/// Whether a count of seconds from a saved file can be a time, or the distance between two.
+pub(crate) fn is_offset(seconds: i64) -> bool {
+    seconds.unsigned_abs() < FARTHEST
+}
+
+/// Whether `count` steps of this many seconds go forward, and not too far.
+pub(crate) fn is_span(step: i64, count: usize) -> bool {
+    step > 0 && is_offset(step.saturating_mul(count.max(1) as i64))
+}
 
 /// Seconds since 1970-01-01T00:00 on the file's clock, written `YYYY-MM-DDTHH:MM`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Tsify)]
@@ -103,7 +115,8 @@ impl<'de> Deserialize<'de> for Time {
         if deserializer.is_human_readable() {
             String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
         } else {
-            i64::deserialize(deserializer).map(Self)
+            let seconds = i64::deserialize(deserializer)?;
+            if is_offset(seconds) { Ok(Self(seconds)) } else { Err(de::Error::custom("it is not a time")) }
         }
     }
 }

@@ -26,7 +26,7 @@ pub use rose::Rose;
 pub use settings::{ExploreSettings, Group, Part};
 pub use timeline::{Month, Trace, month_of, month_start};
 
-use crate::data::{Column, Dataset, Kind, Period, SeriesInfo, Site, label};
+use crate::data::{Column, Dataset, Kind, Period, SeriesInfo, Site, is_span, label};
 use crate::index::{Indexer, Standard, daily_frame};
 use crate::jobs::{JobKind, Scheduler};
 use crate::{Note, Result, fail};
@@ -61,6 +61,15 @@ pub struct Exploration {
     pub flags: Vec<Flag>,
     pub flags_found: usize,
     pub notes: Vec<Note>,
+}
+
+impl Exploration {
+    pub(crate) fn is_sound(&self) -> bool {
+        let fits_time = |coverage: &Coverage| {
+            coverage.series.iter().all(|series| is_span(coverage.step, series.shares.len()))
+        };
+        self.coverage.as_ref().is_none_or(fits_time) && self.places.iter().all(Place::is_sound)
+    }
 }
 
 /// Explores the named sites, or all if there are none. `standard` computes `aqi` where it is asked for by name and

@@ -8,7 +8,7 @@ use super::{
     Anova, Collinearity, Correlations, Histogram, Month, Normality, Outliers, Part, Rose, SEASONS, Summary,
     Trace, timeline,
 };
-use crate::data::{CAPTURE, Column, DAY, Frame, Period, SeriesInfo, Stamp};
+use crate::data::{CAPTURE, Column, DAY, Frame, Period, SeriesInfo, Stamp, is_span};
 use crate::jobs::{Job, Store};
 use crate::math::stats;
 use crate::{Note, Result};
@@ -59,6 +59,25 @@ pub struct Profile {
     pub outliers: Option<Outliers>,
     pub normality: Option<Normality>,
     pub rose: Option<Rose>,
+}
+
+impl Place {
+    pub(super) fn is_sound(&self) -> bool {
+        let pairs = self.quantities.len().saturating_pow(2);
+        self.correlations.as_ref().is_none_or(|all| all.pearson.len() <= pairs)
+            && self.seasons.iter().all(|season| season.pearson.len() <= pairs)
+            && self.quantities.iter().all(Profile::is_sound)
+    }
+}
+
+impl Profile {
+    fn is_sound(&self) -> bool {
+        self.by_hour.len() <= 24
+            && self.by_weekday.len() <= 7
+            && self.by_month.len() <= 12
+            && self.series.as_ref().is_none_or(|trace| is_span(trace.step, trace.means.len()))
+            && self.days.as_ref().is_none_or(|trace| trace.step == DAY && !trace.means.is_empty())
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -116,6 +116,13 @@ impl Recipe {
         Self { target: Input::of(target, cutoff, false), inputs, neighbours, nearby, peers }
     }
 
+    /// Whether it names no more series than [`Self::choose`] does.
+    pub fn is_sound(&self) -> bool {
+        self.inputs.len() <= MAX_INPUTS
+            && self.neighbours.len().max(self.nearby.len()) <= MAX_NEIGHBOURS
+            && self.peers.len() <= MAX_PEERS
+    }
+
     pub fn ahead(&self) -> impl Iterator<Item = &Input> {
         self.inputs.iter().filter(|input| input.ahead)
     }

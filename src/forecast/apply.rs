@@ -5,13 +5,13 @@ use super::calibration::{Calibration, moment};
 use super::explain::{Outputs, go_live};
 use super::piece::{Output, Piece};
 use super::plan::Skipped;
-use super::request::covers;
+use super::request::{LONGEST_HORIZON, covers};
 use super::series::WITHOUT;
 use super::timeline::live_row;
 use super::{Backtest, Forecasts, ModelForecast, Request, Role, SeriesForecast};
 use crate::data::{Column, Frame, Grid, Period, label, unit_label};
 use crate::features::{Input, LARGEST, Recipe, Scene, steps_per_day};
-use crate::{Note, Result, error, fail};
+use crate::{Error, ErrorKind, Note, Result, error, fail};
 use serde::{Deserialize, Serialize};
 
 /// With fewer days of readings than this, the slow level that forecasts build on is uncertain.
@@ -55,6 +55,7 @@ pub fn apply(fitted: &[Forecaster], frames: &[Frame], request: &Request) -> Resu
         };
         match frame.ok_or_else(absent).and_then(|frame| forecaster.issue(frames, frame, request)) {
             Ok(series) => forecasts.series.push(series),
+            Err(cause) if cause.kind == ErrorKind::SavedFile => return Err(cause),
             Err(cause) => skipped.add(&forecaster.site, &forecaster.target, cause),
         }
     }
@@ -75,6 +76,10 @@ impl Forecaster {
     }
 
     fn issue(&self, frames: &[Frame], frame: &Frame, request: &Request) -> Result<SeriesForecast> {
+        Error::unless_sound(
+            (1..=LONGEST_HORIZON).contains(&self.horizon)
+                && self.models.iter().all(|model| model.is_sound(self)),
+        )?;
         if frame.grid.period != self.period {
             let (trained, given) = (self.period.name(), frame.grid.period.name());
             fail!(
@@ -151,7 +156,16 @@ impl Forecaster {
 }
 
 impl KeptModel {
+    /// Its pieces are checked apart, against the features that they are given.
+    fn is_sound(&self, forecaster: &Forecaster) -> bool {
+        self.recipe.is_sound()
+            && self.recipe.target.quantity == forecaster.target
+            && self.calibration.is_sound(forecaster.horizon, self.members.len())
+            && self.scored.backtest.holds(0)
+    }
+
     fn issue(&self, scene: &Scene, live: usize) -> Result<ModelForecast> {
+        Error::unless_sound(self.members.iter().flatten().all(|piece| piece.is_sound(scene)))?;
         let issue =
             |pieces: &Vec<Piece>| pieces.iter().map(|piece| piece.issue(scene, &[live], true)).collect();
         let outputs: Vec<Vec<Output>> = self.members.iter().map(issue).collect::<Result<_>>()?;

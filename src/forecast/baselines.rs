@@ -4,6 +4,7 @@ use crate::features::{Readings, Scene};
 
 /// A month's mean at an hour starts as if this many readings had matched the mean of all months.
 const DOUBT: f64 = 3.0;
+pub const CALENDAR_CELLS: usize = 12 * 24;
 
 /// The rows since the last reading at `issue`, and that reading.
 pub fn latest(values: &[f32], issue: usize) -> (usize, f32) {
@@ -31,7 +32,7 @@ pub fn calendar_cell(readings: &Readings, row: usize) -> usize {
 /// The mean for each month and hour, from the readings up to `cutoff`.
 pub fn climatology(scene: &Scene, cutoff: usize) -> Vec<f32> {
     let readings = &scene.sites[0];
-    let (mut cells, mut hours, mut all) = ([(0.0, 0.0); 12 * 24], [(0.0, 0.0); 24], (0.0, 0.0));
+    let (mut cells, mut hours, mut all) = ([(0.0, 0.0); CALENDAR_CELLS], [(0.0, 0.0); 24], (0.0, 0.0));
     for (row, &value) in readings.target()[..=cutoff].iter().enumerate().filter(|(_, value)| !value.is_nan())
     {
         let cell = calendar_cell(readings, row);

@@ -27,6 +27,18 @@ pub fn moment(scene: &Scene, sizes: &[f32], row: usize) -> Moment {
 }
 
 impl Calibration {
+    /// Whether its bands cover the leads one after another, each with a weight for every member.
+    pub fn is_sound(&self, horizon: usize, members: usize) -> bool {
+        let follow =
+            |next: usize, band: &Range<usize>| (band.start == next && band.end > next).then_some(band.end);
+        let mixes_all = |mix: &Mix| mix.weights.len() == members && mix.fallback.unwrap_or(0) < members;
+        self.bands.iter().try_fold(1, follow) == Some(horizon + 1)
+            && self.mixes.len() == self.bands.len()
+            && self.mixes.iter().all(mixes_all)
+            && self.baselines.len() == members
+            && self.intervals.is_sound(horizon, self.bands.len())
+    }
+
     /// Adds to `paths` the forecast from one issue time. `members` is leads x members.
     pub fn issue(&self, members: &[f32], moment: Moment, paths: &mut Paths) {
         let count = self.baselines.len();

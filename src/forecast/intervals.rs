@@ -56,6 +56,10 @@ impl Intervals {
         Self { positive, usual: usual.collect(), reach: vec![[NORMAL_REACH, NORMAL_REACH, 0.0]; bands] }
     }
 
+    pub fn is_sound(&self, horizon: usize, bands: usize) -> bool {
+        self.usual.len() == horizon && self.reach.len() == bands
+    }
+
     /// The lower and upper bounds of a path. They widen with the lead, and a gap before the issue time adds to it.
     pub fn bounds(&self, path: &[f32], moment: Moment, bands: &[Range<usize>]) -> Vec<(f32, f32)> {
         let mut widest = 0.0f32;

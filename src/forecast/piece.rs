@@ -1,6 +1,6 @@
 //! The unit of work: one method, fitted up to one cutoff, for one range of leads.
 
-use super::baselines::{calendar_cell, climatology, latest, same_hour};
+use super::baselines::{CALENDAR_CELLS, calendar_cell, climatology, latest, same_hour};
 use super::regression::{Design, Regression};
 use crate::features::{Group, Scene};
 use crate::jobs::{Job, Shared, Store};
@@ -110,6 +110,18 @@ impl Piece {
     /// The user's Learner with its wrappers, if this piece has one.
     pub fn pipeline(&self) -> Option<&crate::search::Pipeline> {
         if let Model::Regression(model) = &self.model { model.pipeline() } else { None }
+    }
+
+    pub fn is_sound(&self, scene: &Scene) -> bool {
+        let Range { start, end } = self.leads;
+        (1..end).contains(&start)
+            && end <= scene.horizon + 1
+            && match &self.model {
+                Model::Persistence | Model::SameHour => true,
+                Model::Climatology(means) => means.len() == CALENDAR_CELLS,
+                Model::Arima(model) => model.is_sound(),
+                Model::Regression(model) => model.is_sound(scene.features(0)),
+            }
     }
 
     pub fn issue(&self, scene: &Scene, issues: &[usize], live: bool) -> Result<Output> {

@@ -7,7 +7,7 @@ use super::standard::{Standard, limit};
 use crate::features::{Features, Group, Pair, Scene, from_log, sample, to_log};
 use crate::math::derive_seed;
 use crate::math::kernels::dot_f32;
-use crate::models::{Fitted, Inputs, ModelSpec, Rows, Targets, Training};
+use crate::models::{Fitted, Inputs, MOST_STEPS, ModelSpec, Rows, Targets, Training};
 use crate::search::{Pipeline, Table, fit_locally, reads_steps, steps_asked};
 use crate::{Result, fail};
 use serde::{Deserialize, Serialize};
@@ -184,6 +184,21 @@ impl Regression {
             }
         }
         forecasts
+    }
+
+    pub fn is_sound(&self, features: &Features) -> bool {
+        let width = features.width();
+        let window = |steps: usize| steps * features.step(0).count() + features.of_time_forecast().count();
+        self.standard.is_sound(width)
+            && !self.slopes.is_empty()
+            && match &self.rest {
+                Rest::Nothing => true,
+                Rest::Plain(learner) => learner.is_sound(width),
+                Rest::Wrapped { pipeline, steps: 0 } => pipeline.is_sound(width),
+                Rest::Wrapped { pipeline, steps } => {
+                    *steps <= MOST_STEPS && pipeline.is_sound(window(*steps))
+                }
+            }
     }
 
     /// The user's model, if this is one.

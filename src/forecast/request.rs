@@ -4,6 +4,8 @@ use crate::data::{Column, Frame, Kind, POLLUTANTS, Period, Time, WEATHER, distin
 use crate::models::ModelSpec;
 use crate::{Result, error, fail};
 
+pub(super) const LONGEST_HORIZON: usize = 168;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Request {
     /// Every site if empty. The other sites inform the forecast either way.
@@ -46,7 +48,7 @@ impl Default for Request {
 
 impl Request {
     pub fn horizon(&self, period: Period) -> Result<usize> {
-        let (default, most) = if period == Period::Hour { (48, 168) } else { (3, 14) };
+        let (default, most) = if period == Period::Hour { (48, LONGEST_HORIZON) } else { (3, 14) };
         let horizon = self.horizon.unwrap_or(default);
         if !(1..=most).contains(&horizon) {
             fail!(BadStudy, "The horizon must be from 1 to {most} {}s, not {horizon}.", period.name());

@@ -1,5 +1,6 @@
 //! What a forecast run returns for one target at one site.
 
+use super::request::LONGEST_HORIZON;
 use crate::Note;
 use crate::data::{Grid, SeriesInfo, Time};
 use serde::{Deserialize, Serialize};
@@ -107,4 +108,21 @@ pub struct SeriesForecast {
     /// The Study's models in its order, the same without known-ahead inputs if there are any, then the baselines.
     pub models: Vec<ModelForecast>,
     pub notes: Vec<Note>,
+}
+
+impl Paths {
+    /// Whether it has this many values, or none.
+    pub(super) fn holds(&self, values: usize) -> bool {
+        let length = self.forecast.len();
+        (length == values || length == 0) && self.lower.len() == length && self.upper.len() == length
+    }
+}
+
+impl SeriesForecast {
+    pub(crate) fn is_sound(&self) -> bool {
+        let tested = self.backtest.issued.len().saturating_mul(self.horizon);
+        (1..=LONGEST_HORIZON).contains(&self.horizon)
+            && self.backtest.observed.len() == tested
+            && self.models.iter().all(|model| model.live.holds(self.horizon) && model.backtest.holds(tested))
+    }
 }

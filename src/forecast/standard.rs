@@ -37,6 +37,10 @@ impl Standard {
         Self { factors: squares.iter().zip(&means).map(factor).collect(), means }
     }
 
+    pub fn is_sound(&self, width: usize) -> bool {
+        self.means.len() == width && self.factors.len() == width
+    }
+
     /// The same, but with the features of some groups always at their means.
     pub fn muting(&self, features: &Features, muted: &[Group]) -> Self {
         let factor = |(&factor, group): (&f32, &Group)| if muted.contains(group) { 0.0 } else { factor };

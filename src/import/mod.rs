@@ -37,6 +37,7 @@ mod vocabulary;
 mod workbook;
 
 pub use crate::data::{ColumnLayout, DateOrder, Layout, Role};
+pub(crate) use limits::check_grid;
 pub use limits::check_size;
 pub use notes::quotes_nothing;
 
@@ -162,6 +163,7 @@ pub fn read(files: &[File], layouts: &[Layout]) -> Result<Imported> {
         ..Dataset::default()
     };
     limits::check_grid(&dataset)?;
+    debug_assert!(dataset.sites.iter().all(crate::data::Site::is_sound), "saved, it would be refused");
     combine::promote_statistics(&mut dataset, &mut notes);
     combine::note_sampling(&dataset, &mut notes);
     questions.extend(units::question(&unknown_units, country, indices));

@@ -4,7 +4,7 @@ use super::compliance::{self, Compliance};
 use super::indexer::is_own_index;
 use super::timeline::Timeline;
 use super::{Category, INDEXED, IndexSettings, Limit, Pollutants, Reading, Standard, Withheld, published};
-use crate::data::{Dataset, Grid, Kind, Period, Series, Site, Time, label};
+use crate::data::{Dataset, Grid, Kind, Period, Series, Site, Time, is_offset, label};
 use crate::{Note, Result, error, fail};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -46,6 +46,14 @@ pub struct IndexRow<'a> {
 }
 
 impl IndexReport {
+    pub(crate) fn is_sound(&self) -> bool {
+        self.sites.iter().all(|site| {
+            [site.withheld.len(), site.primary.len(), site.missing.len()] == [site.index.len(); 3]
+                && site.sub_indices.len() == self.pollutants.len()
+                && is_offset(site.grid.shift)
+        })
+    }
+
     pub fn rules(&self) -> &'static Standard {
         super::standard(&self.standard).unwrap_or(&super::standards()[0])
     }

@@ -117,6 +117,16 @@ impl Forecast {
     }
 }
 
+impl PastErrors {
+    pub fn is_sound(&self, horizon: usize) -> bool {
+        let issues = self.issued.len();
+        let is_whole = |paths: &ErrorPaths| {
+            paths.measured.len() == issues && paths.errors.len() == issues.saturating_mul(horizon)
+        };
+        self.paths.iter().all(is_whole)
+    }
+}
+
 impl Ensemble<'_> {
     /// Writes what would be measured if the forecast erred as that of issue time `like` did, or not at all.
     pub fn write(&self, like: Option<usize>, outcome: &mut [f64]) {

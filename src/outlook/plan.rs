@@ -8,7 +8,7 @@ use crate::data::{Column, DAY, Dataset, Frame, Grid, Period, Site, Time, label};
 use crate::forecast::{self, Forecaster, Forecasts, Request, SeriesForecast};
 use crate::index::{self, IndexSettings, Indexer, Pollutants, Standard};
 use crate::jobs::Scheduler;
-use crate::{Note, Result, error, fail, math};
+use crate::{Error, Note, Result, error, fail, math};
 use serde::{Deserialize, Serialize};
 
 /// The rest of any day, three more, and the morning hours that the last day's US ozone windows reach into.
@@ -228,6 +228,7 @@ impl<'a> Plan<'a> {
                 if let Some(at) =
                     earlier.sites.iter().position(|earlier| single || earlier.site == place.name)
                 {
+                    Error::unless_sound(errors.get(at).is_some_and(|errors| errors.is_sound(job.horizon)))?;
                     let errors = job.errors.insert(errors[at].clone());
                     errors
                         .paths

@@ -1,6 +1,6 @@
 //! The frame of a stored file: a signature, a version, and tagged sections that are each a gzip stream.
 
-use crate::{Error, Result, error, fail};
+use crate::{Error, Result, fail};
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use serde::de::DeserializeOwned;
 use std::io::{Read, Write};
@@ -49,7 +49,7 @@ impl Writer {
 pub struct Sections<'a>(Vec<(Tag, &'a [u8])>);
 
 pub fn damaged(cause: &str) -> Error {
-    error!(SavedFile, "The saved file is damaged: {cause}. Use another copy, or save it again.")
+    Error::damaged(cause)
 }
 
 impl<'a> Sections<'a> {

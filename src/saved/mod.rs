@@ -4,10 +4,11 @@ pub mod container;
 
 pub use container::{Packing, SIGNATURE};
 
-use crate::data::{Dataset, Layout};
+use crate::data::{Dataset, Layout, Site};
+use crate::import::check_grid;
 use crate::jobs::encode;
 use crate::study::{Completed, Models, parse_json};
-use crate::{ErrorKind, Result, fail};
+use crate::{Error, ErrorKind, Result, fail};
 use container::{Sections, Tag, Writer, damaged};
 
 const LAYOUTS: Tag = *b"LAYO";
@@ -41,7 +42,7 @@ impl Saved {
         let file = Sections::read(bytes, &[LAYOUTS, OUTCOME, MODELS, DATA])?;
         let lacking = || damaged("a section is missing");
         let layouts = file.bytes(LAYOUTS)?.ok_or_else(lacking)?;
-        Ok(Self {
+        let saved = Self {
             layouts: parse_json(
                 &String::from_utf8_lossy(&layouts),
                 "The saved Layout",
@@ -52,7 +53,13 @@ impl Saved {
                 models: file.value(MODELS)?.unwrap_or_default(),
             },
             data: file.value(DATA)?,
-        })
+        };
+        // Models are checked when they forecast, since their shapes must fit the features of that run.
+        Error::unless_sound(saved.work.outcome.is_sound())?;
+        if let Some(dataset) = &saved.data {
+            Error::unless_sound(dataset.sites.iter().all(Site::is_sound) && check_grid(dataset).is_ok())?;
+        }
+        Ok(saved)
     }
 
     pub fn models(&self) -> Result<&Models> {

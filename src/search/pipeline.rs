@@ -39,6 +39,21 @@ impl Pipeline {
         }
     }
 
+    /// Whether it can predict one value from a row of `width`. One from a file may have been altered.
+    pub fn is_sound(&self, width: usize) -> bool {
+        match self {
+            Self::Single { preparation, model } => {
+                preparation.is_sound(width) && model.is_sound(preparation.places.len())
+            }
+            Self::Stack { members, combiner } => {
+                let is_sound =
+                    |folds: &Vec<Self>| !folds.is_empty() && folds.iter().all(|fold| fold.is_sound(width));
+                members.iter().all(is_sound) && combiner.is_sound(members.len())
+            }
+            Self::Corrected { base, corrector } => base.is_sound(width) && corrector.is_sound(width),
+        }
+    }
+
     /// How many values a row holds.
     pub fn width(&self) -> usize {
         self.singles().first().map_or(1, |(preparation, _)| preparation.width)

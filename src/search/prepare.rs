@@ -179,6 +179,14 @@ impl Prepared {
 }
 
 impl Preparation {
+    pub(super) fn is_sound(&self, width: usize) -> bool {
+        self.width == width
+            && self.places.len().is_multiple_of(self.steps)
+            && self.places.len() == self.inputs.len()
+            && self.places.iter().all(|&at| (at as usize) < width)
+            && self.inputs.iter().all(|[_, low, high, ..]| low <= high)
+    }
+
     pub(super) fn apply(&self, rows: &[f32]) -> Vec<f32> {
         let mut prepared = Vec::with_capacity(rows.len() / self.width * self.places.len());
         for row in rows.chunks_exact(self.width) {

@@ -1,7 +1,7 @@
 //! The Outcome: every number that a Study gave.
 
 use super::Study;
-use crate::compare::Comparison;
+use crate::compare::{Comparison, Contest};
 use crate::data::{Dataset, POLLUTANTS, Time, WEATHER, distinct};
 use crate::explore::Exploration;
 use crate::forecast::{Forecaster, SeriesForecast};
@@ -57,6 +57,14 @@ pub struct Completed {
 }
 
 impl Outcome {
+    /// Whether its lengths and positions agree, as figures and tables take for granted.
+    pub(crate) fn is_sound(&self) -> bool {
+        self.forecasts.iter().all(SeriesForecast::is_sound)
+            && self.index.as_ref().is_none_or(IndexReport::is_sound)
+            && self.comparison.as_ref().is_none_or(|all| all.contests.iter().all(Contest::is_sound))
+            && self.exploration.as_ref().is_none_or(Exploration::is_sound)
+    }
+
     /// Those that it has results for, each once.
     pub fn sites(&self) -> Vec<&str> {
         let mut names: Vec<_> = self.forecasts.iter().map(|series| &series.site).collect();

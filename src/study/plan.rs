@@ -46,6 +46,7 @@ pub async fn run_on(
     plan.forecast().await?;
     let mut done = plan.done;
     done.outcome.summarise(&dataset, &import_notes);
+    debug_assert!(done.outcome.is_sound(), "a saved file of this Outcome would be refused");
     if let Some(saved) = options.saved.filter(|_| options.keep_models) {
         done.models = saved.clone();
     }

@@ -15,6 +15,7 @@ mod svr;
 pub mod trees;
 
 pub use learner::{Inputs, Learner, Rows, Targets, Training};
+pub use neural::MOST_STEPS;
 use numbers::narrow;
 pub use numbers::softmax;
 pub use reference::{Declared, Field, declared, reference, typescript};

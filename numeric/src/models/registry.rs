@@ -55,6 +55,18 @@ impl Fitted {
         }
     }
 
+    /// Whether it can predict one value from a row of `width`. A model from a file may have been altered.
+    pub fn is_sound(&self, width: usize) -> bool {
+        width > 0
+            && match self {
+                Self::Linear(model) => model.is_sound(width),
+                Self::Neighbors(model) => model.is_sound(width),
+                Self::Trees(model) => model.is_sound(width),
+                Self::SupportVectors(model) => model.is_sound(width),
+                Self::Network(model) => model.is_sound(width),
+            }
+    }
+
     /// What a reader should know about the fit, such as that it used a sample of the rows.
     pub fn notes(&self) -> &[Note] {
         match self {

@@ -37,6 +37,10 @@ impl Bells {
         Self { centres, rate, offsets, heights: heights.as_chunks().0.to_vec() }
     }
 
+    pub fn is_sound(&self, width: usize) -> bool {
+        self.offsets.len() == self.heights.len() && self.centres.holds(self.heights.len(), width)
+    }
+
     /// The sum at each point. Points go in pairs, but never affect each other.
     pub fn at(&self, points: &[&[f32]]) -> Vec<f32> {
         let mut sums = Vec::with_capacity(points.len() + 1);

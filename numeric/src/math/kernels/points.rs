@@ -31,6 +31,10 @@ impl Points {
         Self { values, width }
     }
 
+    pub fn holds(&self, blocks: usize, width: usize) -> bool {
+        self.width == width && self.values.len() == (blocks * BLOCK).saturating_mul(width)
+    }
+
     /// One block's values in each column.
     #[inline(always)]
     pub fn block(&self, block: usize) -> &[[f32; BLOCK]] {

@@ -33,6 +33,10 @@ pub struct Filter {
 }
 
 impl System {
+    pub fn fits(ar: &[f64], differences: usize, ma: &[f64]) -> bool {
+        ar.len().max(ma.len() + 1).saturating_add(differences) <= STATES
+    }
+
     pub fn new(ar: &[f64], differences: usize, ma: &[f64]) -> Self {
         let arma = ar.len().max(ma.len() + 1);
         let mut system = Self { ar: [0.0; STATES], noise: [0.0; STATES], arma, size: arma + differences };

@@ -114,6 +114,11 @@ fn centred(values: &[f64], means: &[f64], phase: usize) -> Vec<f64> {
 }
 
 impl Arima {
+    /// Whether it can forecast. A model from a file may have been altered.
+    pub fn is_sound(&self) -> bool {
+        !self.means.is_empty() && System::fits(&self.ar, self.differences, &self.ma)
+    }
+
     /// p, d and q.
     pub fn order(&self) -> (usize, usize, usize) {
         (self.ar.len(), self.differences, self.ma.len())

@@ -59,6 +59,10 @@ impl Linear {
             .fold(self.levels[output].into(), |sum, (&slope, &mean)| sum - f64::from(slope) * f64::from(mean))
     }
 
+    pub(super) fn is_sound(&self, width: usize) -> bool {
+        self.means.len() == width && self.slopes.len() == width && self.levels.len() == 1
+    }
+
     pub fn predict(&self, x: &Inputs) -> Vec<f32> {
         let (width, outputs) = (self.means.len(), self.levels.len());
         let slopes = Matrix::new(&self.slopes, outputs, width).transposed();

@@ -12,6 +12,8 @@ use tree::{Neighbor, Tree};
 
 pub const KINDS: &[ModelKind] = &[KNN, LOCALLY_WEIGHTED];
 
+const MOST_REGRESSED_INPUTS: usize = 400;
+
 const KNN: ModelKind = ModelKind {
     name: "knn",
     title: "Nearest neighbours",
@@ -72,7 +74,7 @@ impl Learner for Memoriser {
     fn fit_part(&self, training: &Training, _: usize) -> Result<Fitted> {
         let regresses = matches!(self.rule, Rule::Regression { .. });
         if regresses {
-            super::linear::limit_width(&training.rows.x, 400)?;
+            super::linear::limit_width(&training.rows.x, MOST_REGRESSED_INPUTS)?;
         }
         let Sample { means, x, y, weights, notes } =
             Sample::new(&training.rows, self.max_rows, training.seed);
@@ -109,6 +111,14 @@ pub struct Neighbors {
 }
 
 impl Neighbors {
+    pub(super) fn is_sound(&self, width: usize) -> bool {
+        let (rows, regresses) = (self.weights.len(), matches!(self.rule, Rule::Regression { .. }));
+        self.means.len() == width
+            && self.y.len() == rows
+            && (!regresses || width <= MOST_REGRESSED_INPUTS && self.x.len() == rows.saturating_mul(width))
+            && self.tree.is_sound(rows, width)
+    }
+
     pub fn predict(&self, x: &Inputs) -> Vec<f32> {
         let outputs = self.y.len() / self.weights.len();
         let mut predicted = Vec::with_capacity(x.rows() * outputs);

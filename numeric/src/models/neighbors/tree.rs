@@ -8,6 +8,9 @@ use std::collections::BinaryHeap;
 use std::hint::black_box;
 use wide::f32x4;
 
+/// Enough for as many rows as a `u32` counts.
+const MOST_LEVELS: usize = 16;
+
 type Place = [f32; AXES];
 /// On each axis, the lowest and the highest place in each of four children.
 type Node = [[[f32; 4]; 2]; AXES];
@@ -63,6 +66,15 @@ impl Tree {
         Self { points: Points::new(table, means.len(), &rows), projection, rows, nodes, levels }
     }
 
+    pub fn is_sound(&self, rows: usize, width: usize) -> bool {
+        rows > 0
+            && self.points.holds(rows.div_ceil(BLOCK), width)
+            && self.rows.len() == rows
+            && self.rows.iter().all(|&row| (row as usize) < rows)
+            && (1..=MOST_LEVELS).contains(&self.levels.len())
+            && self.levels.iter().all(|&first| first < self.nodes.len())
+    }
+
     /// Replaces `found` with the `count` nearest rows, nearest first.
     pub fn nearest(&self, point: &[f32], count: usize, found: &mut Vec<Neighbor>) {
         found.clear();
@@ -82,8 +94,10 @@ impl Tree {
     }
 
     fn visit(&self, level: usize, node: usize, search: &mut Search) {
+        // Only altered numbers bring a missing child or point within reach.
+        let Some(boxes) = self.nodes.get(self.levels[level] + node) else { return };
         let mut bounds = f32x4::ZERO;
-        for (&[low, high], &value) in self.nodes[self.levels[level] + node].iter().zip(&search.place) {
+        for (&[low, high], &value) in boxes.iter().zip(&search.place) {
             let outside = value.fast_min(f32x4::from_array(high)).fast_max(f32x4::from_array(low)) - value;
             bounds += outside * outside;
         }
@@ -104,6 +118,7 @@ impl Tree {
     }
 
     fn scan(&self, leaf: usize, search: &mut Search) {
+        let Some(rows @ [_, ..]) = self.rows.get(leaf * BLOCK..) else { return };
         let distances = self.points.squared_distances(leaf, search.point);
         let reach = f32x4::splat(search.reach);
         let mut near =
@@ -111,8 +126,8 @@ impl Tree {
         while near != 0 {
             let lane = near.trailing_zeros() as usize;
             let bits = bytemuck::cast_ref::<_, [u32; BLOCK]>(&distances)[lane];
-            if bits <= search.reach.to_bits() {
-                search.offer(Neighbor(u64::from(bits) << 32 | u64::from(self.rows[leaf * BLOCK + lane])));
+            if bits <= search.reach.to_bits() && lane < rows.len() {
+                search.offer(Neighbor(u64::from(bits) << 32 | u64::from(rows[lane])));
             }
             near &= near - 1;
         }

@@ -12,6 +12,9 @@ use crate::Result;
 use cell::{Activation, Cell};
 use train::Trainer;
 
+/// In a row of a recurrent network.
+pub const MOST_STEPS: usize = 720;
+
 pub const KINDS: &[ModelKind] = &[
     MLP,
     RNN,
@@ -73,8 +76,12 @@ const RNN: ModelKind = ModelKind {
 };
 
 const fn hidden(default: &'static [usize]) -> Setting {
-    Setting::new("hidden", "The units in each hidden layer.", Range::Layers { default, max: 512 })
-        .searched(8.0, 96.0)
+    Setting::new(
+        "hidden",
+        "The units in each hidden layer.",
+        Range::Layers { default, max: network::MOST_UNITS },
+    )
+    .searched(8.0, 96.0)
 }
 
 const fn activation(options: &'static [&'static str]) -> Setting {
@@ -89,7 +96,7 @@ const fn epochs(default: usize) -> Setting {
     Setting::whole("epochs", "Passes over the training rows.", default, 1, 10_000)
 }
 
-const STEPS: Setting = Setting::whole("steps", "The past steps that a row holds.", 24, 1, 720);
+const STEPS: Setting = Setting::whole("steps", "The past steps that a row holds.", 24, 1, MOST_STEPS);
 const BATCH: Setting = Setting::whole("batchSize", "The rows behind each update.", 32, 1, 1_000_000);
 const RATE: Setting =
     Setting::number("learningRate", "The size of Adam's steps.", 0.003, 1e-6, 10.0).searched(5e-4, 0.02);

@@ -9,7 +9,10 @@ use serde::{Deserialize, Serialize};
 use wide::f32x4;
 
 /// The most rows that run side by side. More would push a step's values out of the fastest cache.
-pub const MOST_LANES: usize = 32;
+const MOST_LANES: usize = 32;
+pub const MOST_UNITS: usize = 512;
+/// The most values that one row may need on its way through the network: 512 MB for a batch.
+const MOST_VALUES: u64 = (512 << 20) / (4 * MOST_LANES as u64);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Network {
@@ -28,6 +31,21 @@ pub struct Network {
 }
 
 impl Network {
+    pub(super) fn fits_memory(&self) -> bool {
+        let [width, steps, units] =
+            [self.means.len(), self.steps, self.hidden.iter().sum()].map(|count| count as u64);
+        3 * width + 10 * units * steps + width / steps * units / 2 <= MOST_VALUES
+    }
+
+    pub(crate) fn is_sound(&self, width: usize) -> bool {
+        self.means.len() == width
+            && width.is_multiple_of(self.steps)
+            && self.outputs == 1
+            && self.hidden.iter().all(|units| (1..=MOST_UNITS).contains(units))
+            && self.fits_memory()
+            && Runner::new(self, 1).parameters == self.parameters.len()
+    }
+
     pub fn predict(&self, x: &Inputs) -> Vec<f32> {
         let mut runner = Runner::new(self, x.rows());
         let mut predicted = vec![0.0; x.rows() * self.outputs];

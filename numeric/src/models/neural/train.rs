@@ -2,7 +2,7 @@
 
 use super::cell::{Activation, Cell};
 use super::layer::sum_squares;
-use super::network::{MOST_LANES, Network, Runner};
+use super::network::{Network, Runner};
 use crate::math::Rng;
 use crate::math::kernels::{apart, column_means};
 use crate::models::{Fitted, Learner, Rows, Targets, Training, narrow};
@@ -15,8 +15,6 @@ use wide::f32x4;
 const COOLDOWN: f64 = 0.25;
 /// A loss that ends this many times above the untrained network's has diverged.
 const DIVERGED: f64 = 10.0;
-/// The most values that one row may need on its way through the network: 512 MB for a batch.
-const MOST_VALUES: u64 = (512 << 20) / (4 * MOST_LANES as u64);
 
 pub struct Trainer {
     pub cell: Cell,
@@ -34,26 +32,22 @@ pub struct Trainer {
 impl Learner for Trainer {
     fn fit_part(&self, training: &Training, _: usize) -> Result<Fitted> {
         let Rows { x, y, weights } = training.rows;
-        let (steps, units) =
-            (if self.recurrent { x.steps } else { 1 }, self.hidden.iter().sum::<usize>() as u64);
-        let values =
-            3 * x.width() as u64 + 10 * units * steps as u64 + (x.width() / steps) as u64 * units / 2;
-        if values > MOST_VALUES {
-            fail!(
-                ModelFailed,
-                "The network would need too much memory. Use fewer steps, inputs or hidden units."
-            );
-        }
         let network = Network {
             cell: self.cell,
             activation: self.activation,
             hidden: self.hidden.clone(),
-            steps,
+            steps: if self.recurrent { x.steps } else { 1 },
             outputs: y.width(),
             classifies: matches!(y, Targets::Classes { .. }),
             means: narrow(&column_means(x.values, x.width(), weights)),
             parameters: Vec::new(),
         };
+        if !network.fits_memory() {
+            fail!(
+                ModelFailed,
+                "The network would need too much memory. Use fewer steps, inputs or hidden units."
+            );
+        }
         let parameters = self.train(&network, training)?;
         Ok(Fitted::Network(Network { parameters, ..network }))
     }

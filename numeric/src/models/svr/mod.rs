@@ -123,6 +123,10 @@ struct Surface {
 }
 
 impl SupportVectors {
+    pub(super) fn is_sound(&self, width: usize) -> bool {
+        self.means.len() == width && matches!(&self.surfaces[..], [only] if only.bells.is_sound(width))
+    }
+
     pub fn predict(&self, x: &Inputs) -> Vec<f32> {
         let (mut centred, outputs) = (x.values.to_vec(), self.surfaces.len());
         centre(&mut centred, &self.means);

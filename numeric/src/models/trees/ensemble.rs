@@ -103,6 +103,22 @@ impl Tree {
         count > 0 && self.nodes.iter().all(is_sound)
     }
 
+    /// Whether every walk goes forward, and ends within `depth` steps at a leaf that has a value.
+    fn ends_in_leaves(&self) -> bool {
+        let mut depths = vec![0; self.nodes.len()];
+        for (at, node) in self.nodes.iter().enumerate() {
+            let (left, depth) = (node.left as usize, depths[at]);
+            match depths.get_mut(left..) {
+                _ if node.slot == 0 && left == at && node.leaf_number() < self.values.len() => {}
+                Some([first, second, ..]) if node.slot > 0 && left > at && depth < self.depth => {
+                    (*first, *second) = ((depth + 1).max(*first), (depth + 1).max(*second));
+                }
+                _ => return false,
+            }
+        }
+        self.depth <= self.nodes.len()
+    }
+
     pub fn leaf_width(&self) -> usize {
         self.values.len() / self.nodes.len().div_ceil(2).max(1)
     }
@@ -139,6 +155,12 @@ impl Ensemble {
             whole.gains.iter_mut().zip(part.gains).for_each(|(whole, part)| *whole += part);
         }
         whole
+    }
+
+    pub(crate) fn is_sound(&self, width: usize) -> bool {
+        self.inputs() == width
+            && self.outputs() == 1
+            && self.trees.iter().all(|tree| tree.is_sound(2 * width + 1) && tree.ends_in_leaves())
     }
 
     /// The values in a row of inputs.
