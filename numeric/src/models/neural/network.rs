@@ -32,8 +32,8 @@ pub struct Network {
 
 impl Network {
     pub(super) fn fits_memory(&self) -> bool {
-        let [width, steps, units] =
-            [self.means.len(), self.steps, self.hidden.iter().sum()].map(|count| count as u64);
+        let (width, steps) = (self.means.len() as u64, self.steps as u64);
+        let units: u64 = self.hidden.iter().map(|&units| units as u64).sum();
         3 * width + 10 * units * steps + width / steps * units / 2 <= MOST_VALUES
     }
 
