@@ -1,9 +1,9 @@
 //! Finds where a table's body starts, and takes a sample of it.
 
-use super::Layout;
 use super::look::Look;
 use super::rows::Rows;
 use super::vocabulary::Name;
+use super::{Layout, date};
 use crate::{Result, fail};
 
 /// Rows are read in two helpings, since nearly every body starts within the first.
@@ -39,6 +39,19 @@ impl Line {
         }))
     }
 
+    /// Takes numbers such as 20240301 for dates, if they could head a table: all are dates, and no word is about time.
+    fn find_compact_dates(&mut self) {
+        let is_date = |cell: &str| date::parse(cell.as_bytes()).is_some_and(|written| written.is_possible());
+        let fits = |(cell, look): (&String, &Look)| match look {
+            Look::Number => is_date(cell),
+            Look::Text => !Name::new(cell).is_about_time(),
+            _ => *look == Look::Empty,
+        };
+        if self.count(Look::Number) > 1 && self.cells.iter().zip(&self.looks).all(fits) {
+            self.looks.iter_mut().filter(|look| **look == Look::Number).for_each(|look| *look = Look::Date);
+        }
+    }
+
     pub fn cell(&self, at: usize) -> &str {
         self.cells.get(at).map_or("", String::as_str)
     }
@@ -72,9 +85,14 @@ impl Head {
     pub fn read(rows: &mut Rows, layout: &Layout) -> Result<Self> {
         let (mut lines, mut cells, mut start) = (Vec::new(), 0, None);
         let given = layout.header_row.unwrap_or(0);
+        let mut numbered = false;
         for helping in HELPINGS {
             while lines.len() < helping.saturating_add(given.min(10_000)) && cells < MOST_CELLS {
-                let Some(line) = Line::next(rows)? else { break };
+                let Some(mut line) = Line::next(rows)? else { break };
+                if !numbered {
+                    line.find_compact_dates();
+                    numbered = line.count(Look::Number) > 0;
+                }
                 cells += line.cells.len();
                 lines.push(line);
             }

@@ -118,6 +118,15 @@ impl Header {
         self.columns.iter().map(|column| column.key.clone()).collect()
     }
 
+    /// The first cell of a row of dates, which may say what the table holds.
+    pub fn corner(&self) -> Option<&Name> {
+        self.row
+            .as_ref()
+            .filter(|row| row.count(Look::Date) > 1)
+            .and(self.columns.first())
+            .map(|column| &column.name)
+    }
+
     /// The first few keys, for a message.
     pub fn list(&self) -> String {
         super::notes::list(&self.columns.iter().map(|column| column.key.as_str()).collect::<Vec<_>>())

@@ -24,8 +24,9 @@ pub fn find(plan: &Plan, head: &Head, groups: &[Group], rows: &mut Rows) -> Resu
     if groups.iter().map(|group| repeats(&mut group.times.clone())).sum::<usize>() * 5 < stamps {
         return Ok(None);
     }
+    let undated = plan.has_undated_rows();
     let is_label = |at: usize| match plan.roles[at] {
-        Role::Ignore | Role::Category => !plan.header.columns[at].name.is_about_time(),
+        Role::Ignore | Role::Category => undated && at == 0 || !plan.header.columns[at].name.is_about_time(),
         Role::Measurement => {
             plan.fields.iter().any(|field| field.column == at && field.meaning.quantity.is_none())
         }
@@ -54,10 +55,11 @@ pub fn find(plan: &Plan, head: &Head, groups: &[Group], rows: &mut Rows) -> Resu
         }
     }
     // A site has many rows, whereas a row number or a reading tells rows apart by being new each time.
+    // With the dates in the header, one row is all that a site needs.
     let mut found = candidates.into_iter().zip(hashes).filter_map(|(at, (mut keys, mut labels))| {
         let most = if head.look(at) == Look::Text { keys.len().saturating_sub(1) } else { keys.len() / 10 };
         let sites = labels.len() - repeats(&mut labels);
-        (repeats(&mut keys) * 200 <= keys.len() && sites <= most).then_some(at)
+        (repeats(&mut keys) * 200 <= keys.len() && (undated || sites <= most)).then_some(at)
     });
     Ok(found.next())
 }

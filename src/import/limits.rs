@@ -18,6 +18,8 @@ const GRID_CELLS: i64 = 150_000_000;
 #[derive(Clone, Default)]
 pub struct Budget {
     pub bytes: usize,
+    /// The bytes of workbooks once they are written out as text.
+    pub sheet_text: usize,
     pub readings: usize,
     pub stamps: usize,
     pub series: usize,

@@ -6,7 +6,7 @@ use super::look::Look;
 use super::number::{self, Cell};
 use super::roles::{self, Roles};
 use super::vocabulary::{self, Meaning, Name, Publisher};
-use super::{Layout, Role, compass, date, packed, rows};
+use super::{Layout, Role, compass, date, packed, rows, site_names};
 use crate::data::Statistic;
 
 /// Where in time a column's readings lie, where its header says so.
@@ -96,7 +96,9 @@ impl Plan {
         if let Some(field) = plan.fields.iter().find(is_direction) {
             plan.compass_o = compass::meaning_of_o(head, field.column);
         }
-        plan.find_site_prefixes();
+        if plan.column(Role::Site).is_none() {
+            site_names::assign(&mut plan.fields, &plan.header, layout);
+        }
         plan.attach(Role::Flag);
         plan.attach(Role::Unit);
         plan
@@ -108,6 +110,12 @@ impl Plan {
 
     pub fn column(&self, role: Role) -> Option<usize> {
         self.roles.iter().position(|own| *own == role)
+    }
+
+    /// Whether the dates are in the header alone.
+    pub fn has_undated_rows(&self) -> bool {
+        self.column(Role::Time).is_none()
+            && self.fields.iter().any(|field| matches!(field.spread, Some(Spread::Date(_))))
     }
 
     pub fn tracks(&self) -> usize {
@@ -142,7 +150,7 @@ impl Plan {
                 Role::DayValues => roles::day_in(&heading.text)
                     .map(Spread::Day)
                     .or_else(|| vocabulary::month(&heading.name.key).map(Spread::Month))
-                    .or_else(|| date::parse(heading.text.as_bytes()).map(Spread::Date)),
+                    .or_else(|| roles::date_in(&heading.text).map(Spread::Date)),
                 Role::Measurement | Role::Category | Role::Value | Role::SiteValues => None,
                 _ => continue,
             };
@@ -181,32 +189,6 @@ impl Plan {
                 .find(|votes| *votes != 0)
                 .map(|votes| if votes > 0 { b'.' } else { b',' });
             field.decimal = layout.decimal.map(|mark| mark as u8).or(proved);
-        }
-    }
-
-    /// "Randwick PM2.5" beside "Rozelle PM2.5" are two sites.
-    fn find_site_prefixes(&mut self) {
-        let prefix = |field: &Field| {
-            let text = &self.header.columns[field.column].text;
-            text[..field.meaning.prefix].trim_end_matches(|c: char| !c.is_alphanumeric()).to_owned()
-        };
-        let pollutants: Vec<&Field> = self
-            .fields
-            .iter()
-            .filter(|field| field.meaning.kind() == crate::data::Kind::Concentration)
-            .collect();
-        let Some(first) = pollutants.first() else { return };
-        let repeated = pollutants
-            .iter()
-            .any(|other| other.meaning.quantity == first.meaning.quantity && prefix(other) != prefix(first));
-        if repeated
-            && pollutants.iter().all(|field| field.meaning.prefix > 0 && field.site.is_none())
-            && self.column(Role::Site).is_none()
-        {
-            let sites: Vec<String> = self.fields.iter().map(prefix).collect();
-            for (field, site) in self.fields.iter_mut().zip(sites) {
-                field.site = Some(site).filter(|site| !site.is_empty());
-            }
         }
     }
 
@@ -277,6 +259,6 @@ fn hint(layout: &Layout, publisher: Publisher, header: &Header, names: &[&str]) 
     }
     let names: Vec<Name> = names.iter().map(|name| Name::new(name)).collect();
     // "pm25_daily.csv" says nothing of running means, so only the quantity is taken.
-    let quantity = header.titles.iter().chain(&names).find_map(Name::sole_quantity)?;
+    let quantity = header.titles.iter().chain(header.corner()).chain(&names).find_map(Name::sole_quantity)?;
     Some((quantity.to_owned(), Meaning::of(quantity)))
 }

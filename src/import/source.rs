@@ -4,7 +4,7 @@ use super::limits::Budget;
 use super::rows::Rows;
 use super::table::{self, Request, Table};
 use super::unpack::{Origin, Source, unpack};
-use super::{DateOrder, File, FileReading, Findings, Layout, separator};
+use super::{DateOrder, File, FileReading, Findings, Layout, months, separator, site_names};
 use crate::{Error, ErrorKind, Result, error, fail};
 use std::borrow::Cow;
 
@@ -118,7 +118,9 @@ fn read_source(
         sibling_order: file.sibling_order,
         separator,
     };
-    let mut tables = vec![table::read(&mut rows, &request, budget, findings)?];
+    let first = table::read(&mut rows, &request, budget, findings);
+    let mut tables = vec![first.map_err(|failure| months::explain(failure, &mut rows))?];
+    site_names::note(&tables[0], &mut findings.notes);
     request.layout = &later;
     while let Some((position, number)) = tables.last().and_then(|table| table.next) {
         budget.tables += 1;

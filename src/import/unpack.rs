@@ -1,7 +1,7 @@
 //! From a file's bytes to the text of each table in it.
 
 use super::limits::Budget;
-use super::{Layout, repeats, workbook};
+use super::{Layout, repeats, shared, workbook};
 use crate::{Error, Result, error, fail};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
@@ -98,6 +98,7 @@ fn open(
         _ => {
             budget.spend_bytes(if depth == 0 { bytes.len() as u64 } else { 0 })?;
             if bytes.starts_with(&[0xd0, 0xcf, 0x11, 0xe0]) {
+                shared::check(bytes, budget)?;
                 return workbook::sheets(name, bytes, workbook::Format::Xls, layout, budget, visit);
             }
             let (text, encoding, garbled) = encoding_of(bytes, layout)?.decode(bytes);

@@ -35,11 +35,10 @@ pub fn sheets(
             fail!(BadInput, "There is no sheet \"{wanted}\". Choose one of {}.", super::notes::list(&names));
         }
         let alone = sheets.iter().filter(chosen).count() == 1;
-        let mut before = 0;
         for sheet in sheets.iter().filter(chosen) {
-            let mut text = Text { before, ..Text::default() };
+            let mut text = Text { before: budget.sheet_text, ..Text::default() };
             write(&sheet.name, &mut text)?;
-            before += text.text.len();
+            budget.sheet_text += text.text.len();
             visit(
                 &Source { name, text: &text.text, origin: Origin::Sheet { name: &sheet.name, alone } },
                 budget,
@@ -82,7 +81,7 @@ pub fn sheets(
 #[derive(Default)]
 struct Text {
     text: String,
-    /// The length of the earlier sheets' text.
+    /// The length of the earlier sheets' text, in any workbook.
     before: usize,
     row: usize,
     column: usize,

@@ -219,3 +219,85 @@ fn words_are_categories_and_codes_are_not_measurements() {
         ("dry wet", &[1.0, 0.0][..])
     );
 }
+
+#[test]
+fn with_dates_as_columns_each_row_is_a_site_or_a_quantity() {
+    let sites = "Leeds pm10 ug/m3 2024-03-13T00:00: 1 2 | Hull pm10 ug/m3 2024-03-13T00:00: 3 4";
+    let quantities = "data pm25 ug/m3 2024-03-13T00:00: 1 2 | data no2 ppb 2024-03-13T00:00: 3 4";
+    check_summaries(&[
+        ("PM10\n,2024-03-13,2024-03-14\nLeeds,1,2\nHull,3,4", sites),
+        ("PM10\nDate,2024-03-13,2024-03-14\nLeeds,1,2\nHull,3,4", sites),
+        ("PM10,2024-03-13,2024-03-14\nLeeds,1,2\nHull,3,4", sites),
+        ("Kiosk,pollutant,13/03/2024,14/03/2024\nLeeds,pm10,1,2\nHull,pm10,3,4", sites),
+        ("site,pollutant,20240313,20240314\nLeeds,pm10,1,2\nHull,pm10,3,4", sites),
+        ("site,pollutant,X2024.03.13,X2024.03.14\nLeeds,pm10,1,2\nHull,pm10,3,4", sites),
+        (",2024-03-13,2024-03-14\nPM2.5,1,2\nNO2 (ppb),3,4", quantities),
+        ("Date,2024-03-13,2024-03-14\nPM2.5,1,2\nNO2 (ppb),3,4", quantities),
+    ]);
+    let codes = "date,20201010,20201020\n2024-03-13,1,3\n2024-03-14,2,4";
+    let dataset = read_with(codes, r#"{"quantity": "pm10", "headerRow": 1}"#);
+    assert_eq!(summary(&dataset), sites.replace("Leeds", "20201010").replace("Hull", "20201020"));
+    let averaged =
+        read_with("PM10,2024-03-13,2024-03-14\nA,1,2\nB,3,4", r##"{"columns": {"#1": {"role": "ignore"}}}"##);
+    assert_eq!(values(&averaged, "pm10"), [2.0, 3.0]);
+}
+
+/// Each site with its quantities, from a file with these columns beside its dates.
+fn sites_under(header: &str, layout: &str) -> String {
+    let cells = |row: usize| join(0..=header.matches(',').count() as _, |at| format!("{row}{at}.5"));
+    let dataset = read_with(table(&format!("date,{header}"), "2024-03-01", 86_400, 3, cells), layout);
+    let site = |site: &hazecast::data::Site| {
+        let quantities: Vec<&str> = site.series.iter().map(|series| &*series.info.quantity).collect();
+        format!("{}: {}", site.name, quantities.join(" "))
+    };
+    dataset.sites.iter().map(site).collect::<Vec<_>>().join(" | ")
+}
+
+#[test]
+fn place_names_beside_quantities_are_sites() {
+    for (header, expected) in [
+        ("PM2.5_Leeds,PM2.5_Hull", "Leeds: pm25 | Hull: pm25"),
+        ("PM2.5_Leeds,PM2.5_Hull,Leeds NO2", "Leeds: pm25 no2 | Hull: pm25"),
+        ("Leeds NO2,Leeds PM10,Hull PM10", "Leeds: no2 pm10 | Hull: pm10"),
+        ("pm25_leeds,no2_leeds,pm25_hull,no2_hull", "leeds: pm25 no2 | hull: pm25 no2"),
+        ("NO2 York (ppb),NO2 New York (ppb),NO2 - Reading (ppb)", "York: no2 | New York: no2 | Reading: no2"),
+        ("PM10 (Site 1),PM10 (Site 2)", "Site 1: pm10 | Site 2: pm10"),
+        (
+            "O3_Leeds,O3_Hull,Temp_Hull,Benzene_Hull,RH",
+            "Leeds: o3 humidity | Hull: o3 temperature Benzene_Hull humidity",
+        ),
+        ("O3_Leeds,O3_Hull,Temp_Hullbridge", "Leeds: o3 temperature | Hull: o3 temperature"),
+    ] {
+        assert_eq!(sites_under(header, "{}"), expected);
+    }
+    let dataset = read("date,PM2.5_Leeds,PM2.5_Hull\n2024-03-01,1,3\n2024-03-02,2,4");
+    assert_eq!(
+        summary(&dataset),
+        "Leeds pm25 ug/m3 2024-03-01T00:00: 1 2 | Hull pm25 ug/m3 2024-03-01T00:00: 3 4"
+    );
+    assert_noted(&dataset, "taken to be sites");
+    assert_eq!(sites_under("PM2.5_Leeds,PM2.5_Hull", r#"{"site": "North"}"#), "North: pm25 PM2.5_Hull");
+}
+
+#[test]
+fn channels_methods_and_lone_names_are_not_sites() {
+    for header in [
+        "pm25_a,pm25_b,pm10_a,pm10_b",
+        "PM2.5_Leeds_A,PM2.5_Leeds_B",
+        "PM2.5_Min,PM2.5_Max,PM2.5_Mean,PM2.5_Median",
+        "pm2.5_atm,pm2.5_cf_1,pm10_atm,pm10_cf_1",
+        "pm25_standard,pm25_env,pm10_standard,pm10_env",
+        "PM2.5 Raw,PM2.5 Adjusted",
+        "PM2.5 Indoor,PM2.5 Kitchen",
+        "NO2 Sensor 1,NO2 Sensor 2",
+        "pm25_1,pm25_2,no2_1,no2_2",
+        "PM10_TEOM,PM10_XQZ",
+        "pm25_foo,pm25_bar",
+        "PM2.5,PM2.5_Leeds,PM2.5_Hull",
+        "PM2.5_Leeds,NO2_Leeds",
+        "PM2.5_Leeds,NO2_Hull",
+    ] {
+        let sites = sites_under(header, "{}");
+        assert!(sites.starts_with("data: ") && !sites.contains('|'), "{header} gives {sites}");
+    }
+}

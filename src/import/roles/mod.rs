@@ -43,6 +43,11 @@ pub fn day_in(text: &str) -> Option<i64> {
     numbered(text, "d", "day").filter(|day| (1..=31).contains(day))
 }
 
+/// The date that a header stands for. R puts an X before a name that starts with a digit.
+pub fn date_in(text: &str) -> Option<date::Written> {
+    date::parse(text.strip_prefix('X').unwrap_or(text).as_bytes())
+}
+
 /// A number of one or two digits, alone or beside a letter or a word of `class`.
 fn numbered(text: &str, letter: &str, class: &str) -> Option<i64> {
     let key = vocabulary::key(text.split("//").next().filter(|text| !text.contains([':', '.']))?);

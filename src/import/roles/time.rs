@@ -1,6 +1,6 @@
 //! Finds the columns that tell the time.
 
-use super::{Roles, day_in, hour_in};
+use super::{Roles, date_in, day_in, hour_in};
 use crate::data::HOUR;
 use crate::import::look::Look;
 use crate::import::{Role, date, number, vocabulary};
@@ -9,7 +9,14 @@ impl Roles<'_> {
     /// Hours, days or dates as columns.
     pub(super) fn find_spread(&mut self) {
         let text = |at: usize| self.header.columns[at].text.as_str();
-        let dates = self.open(&|at| self.holds_numbers(at) && Look::of(text(at)) == Look::Date);
+        // Beside a column of times, a header such as 20201010 is the code of a site.
+        let undated = !self.looks.contains(&Look::Date)
+            && (0..self.roles.len()).all(|at| !self.name(at).is_about_time());
+        let is_date = |text: &str| {
+            Look::of(text) == Look::Date
+                || undated && date_in(text).is_some_and(|written| written.is_possible())
+        };
+        let dates = self.open(&|at| self.holds_numbers(at) && is_date(text(at)));
         let days = self.open(&|at| self.holds_numbers(at) && day_in(text(at)).is_some());
         let hours = self.open(&|at| self.holds_numbers(at) && hour_in(text(at)).is_some());
         let labelled = hours.iter().all(|&at| text(at).parse::<u8>().is_err());
@@ -206,8 +213,11 @@ impl Roles<'_> {
         }
         let others = self.open(&|at| {
             let name = self.name(at);
+            // A "Date" that starts a row of dates is about that row, and not about the words below it.
+            let is_corner = at == 0 && self.looks[at] == Look::Text && self.header.corner().is_some();
             matches!(self.looks[at], Look::Date | Look::Clock)
-                || name.meaning().quantity.is_none()
+                || !is_corner
+                    && name.meaning().quantity.is_none()
                     && (name.is_about_time() || name.rank("minute").is_some() && name.key != "min")
         });
         self.assign(&others, Role::Ignore);

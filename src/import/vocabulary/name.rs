@@ -115,6 +115,26 @@ impl Name {
         })
     }
 
+    /// The part of its own `text` that stands on one side of the quantity and could name a place.
+    pub fn place<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let is_quantity = |word: &Word| word.after('=').or(word.after('?')).is_some();
+        let is_left = |word: &Word| !is_quantity(word) && !word.qualifies();
+        let (first, last) = (self.words.iter().position(is_left)?, self.words.iter().rposition(is_left)?);
+        let end = |at: usize| self.words.get(at + 1).map_or(text.len(), |next| next.start);
+        let mut is_name = false;
+        for at in first..=last {
+            let word = &self.words[at];
+            if word.after('=').is_some() || word.is_any(&["variant", "sensor", "flag", "aspect", "summary"]) {
+                return None;
+            }
+            let letters = text[word.start..end(at)].trim_matches(|c: char| !c.is_alphabetic());
+            is_name |= letters.len() > 2 && (word.senses.is_empty() || word.is_any(&["site", "value"]));
+        }
+        is_name.then(|| {
+            text[self.words[first].start..end(last)].trim_end_matches(|c: char| !c.is_alphanumeric())
+        })
+    }
+
     pub fn meaning(&self) -> Meaning {
         let averaging = Averaging {
             nowcast: self.has("nowcast"),
@@ -128,10 +148,8 @@ impl Name {
         let mut meaning = Meaning { averaging, sensor, ..Meaning::default() };
         let named =
             |mark| self.words.iter().enumerate().filter_map(move |(at, word)| Some((at, word.after(mark)?)));
-        let plain = ["neutral", "nowcast", "8h", "24h", "running", "max", "cf1", "atm"];
-        let explained = |word: &Word| word.after(':').is_some() || plain.iter().any(|class| word.is(class));
         let left = |at: usize| {
-            self.words.iter().enumerate().filter(|(i, word)| *i != at && !explained(word)).count()
+            self.words.iter().enumerate().filter(|(i, word)| *i != at && !word.qualifies()).count()
         };
         let found =
             named('=').find(|(_, quantity)| *quantity != "aqi").or_else(|| named('=').next()).or_else(|| {
@@ -148,8 +166,8 @@ impl Name {
         meaning.sub_index = index || quantity == "aqhi";
         meaning.quantity = Some(quantity.to_owned());
         meaning.oddness =
-            self.words.iter().filter(|word| !explained(word) && word.after('=') != Some(quantity)).count();
-        if self.words[..at].iter().any(|word| !explained(word) && word.after('=').is_none()) {
+            self.words.iter().filter(|word| !word.qualifies() && word.after('=') != Some(quantity)).count();
+        if self.words[..at].iter().any(|word| !word.qualifies() && word.after('=').is_none()) {
             meaning.prefix = self.words[at].start;
         }
         meaning
@@ -159,6 +177,16 @@ impl Name {
 impl Word {
     fn is(&self, class: &str) -> bool {
         self.senses.iter().any(|sense| sense.0 == class)
+    }
+
+    fn is_any(&self, classes: &[&str]) -> bool {
+        classes.iter().any(|class| self.is(class))
+    }
+
+    /// Whether it is a unit, a statistic or the like, which leaves a quantity what it is.
+    fn qualifies(&self) -> bool {
+        self.after(':').is_some()
+            || self.is_any(&["neutral", "nowcast", "8h", "24h", "running", "max", "cf1", "atm"])
     }
 
     /// The rest of the first class that starts with `mark`.
