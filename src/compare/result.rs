@@ -1,15 +1,13 @@
 //! What a comparison returns.
 
 use super::Task;
+use super::target::MOST_CLASSES;
 use crate::Note;
 use crate::data::{Period, Time};
 use crate::evaluate::{Metric, Significance};
 use crate::search::{Pipeline, Search};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
-
-/// A confusion matrix has a cell for each pair of them.
-const MOST_CLASSES: usize = 2_000;
 
 pub struct Compared {
     pub comparison: Comparison,

@@ -7,7 +7,7 @@ use crate::{Note, Result, fail};
 
 pub(super) const AQI: &str = "aqi";
 pub(super) const PRIMARY: &str = "primary";
-const MOST_CLASSES: usize = 50;
+pub(super) const MOST_CLASSES: usize = 50;
 
 pub(super) struct Target {
     pub info: SeriesInfo,

@@ -103,6 +103,10 @@ pub struct Series {
 
 impl Series {
     pub(super) fn is_sound(&self) -> bool {
+        let is_named = |&value: &f64| value.is_nan() || (value as usize) < self.info.categories.len();
+        if self.info.kind == Kind::Category && !self.values.iter().all(is_named) {
+            return false;
+        }
         match &self.times {
             Times::From(_) => is_span(self.step, self.values.len()),
             Times::At(times) => {

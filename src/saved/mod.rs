@@ -4,7 +4,7 @@ pub mod container;
 
 pub use container::{Packing, SIGNATURE};
 
-use crate::data::{Dataset, Layout, Site};
+use crate::data::{DAY, Dataset, Layout, Site};
 use crate::import::check_grid;
 use crate::jobs::encode;
 use crate::study::{Completed, Models, parse_json};
@@ -15,6 +15,8 @@ const LAYOUTS: Tag = *b"LAYO";
 const OUTCOME: Tag = *b"OUTC";
 const MODELS: Tag = *b"MODL";
 const DATA: Tag = *b"DATA";
+/// Import believes the dates of three centuries, and a Layout can shift them.
+const LONGEST_RECORD: i64 = 500 * 366 * DAY;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Saved {
@@ -55,10 +57,9 @@ impl Saved {
             data: file.value(DATA)?,
         };
         // Models are checked when they forecast, since their shapes must fit the features of that run.
-        Error::unless_sound(saved.work.outcome.is_sound())?;
-        if let Some(dataset) = &saved.data {
-            Error::unless_sound(dataset.sites.iter().all(Site::is_sound) && check_grid(dataset).is_ok())?;
-        }
+        Error::unless_sound(
+            saved.work.outcome.is_sound() && saved.data.as_ref().is_none_or(could_be_imported),
+        )?;
         Ok(saved)
     }
 
@@ -68,4 +69,10 @@ impl Saved {
         }
         Ok(&self.work.models)
     }
+}
+
+fn could_be_imported(dataset: &Dataset) -> bool {
+    dataset.sites.iter().all(Site::is_sound)
+        && dataset.span().is_none_or(|(first, last)| last.0 - first.0 < LONGEST_RECORD)
+        && check_grid(dataset).is_ok()
 }

@@ -87,6 +87,7 @@ fn counts_and_positions_out_of_range_are_refused() {
         (MODELS, "/Wrapped/steps", 1 << 31),
         (MODELS, "/trees[]/depth", 0),
         (DATA, "/step", 0),
+        (DATA, "/step", 1 << 31),
     ] {
         assert_damaged(tag, ending, &|value| *value = Value::Whole(whole));
     }
@@ -100,6 +101,11 @@ fn a_tree_must_lead_to_its_leaves() {
     for (field, word) in [(left, 0), (left, 1 << 20), (slot, 1 << 20), (payload, 1 << 20)] {
         assert_damaged(MODELS, "/trees[]/nodes", &words(field, 16, word));
     }
+}
+
+#[test]
+fn readings_that_are_not_categories_cannot_pass_for_them() {
+    assert_damaged(DATA, "/info/kind", &|value| *value = Value::Text("category".to_owned()));
 }
 
 #[test]
