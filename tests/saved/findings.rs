@@ -119,3 +119,11 @@ fn a_search_for_neighbours_passes_over_what_is_not_there() {
         assert_eq!(altered(MODELS, ending, &words(0, 4, 0)), Ok(()));
     }
 }
+
+#[test]
+fn counts_that_are_only_shown_may_be_of_any_size() {
+    assert_eq!(
+        altered(OUTCOME, "/outliers/below", &|value| *value = Value::Whole(usize::MAX as u64)),
+        Ok(())
+    );
+}

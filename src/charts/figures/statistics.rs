@@ -108,7 +108,7 @@ fn boxes(place: &Place) -> Figure {
     ];
     let table = by_quantity(place, &columns, &|Profile { summary, outliers, .. }| {
         let ([_, lower, median, upper, _], outliers) = (summary.quartiles, outliers.as_ref()?);
-        let share = Cell::percent((outliers.below + outliers.above) as f64 / summary.count as f64, 1);
+        let share = Cell::percent((outliers.below as f64 + outliers.above as f64) / summary.count as f64, 1);
         let values = [outliers.whiskers[0], lower, median, upper, outliers.whiskers[1]].map(Cell::auto);
         Some([&values[..], &[outliers.below.into(), outliers.above.into(), share]].concat())
     });
