@@ -1,6 +1,7 @@
 //! What a comparison returns.
 
 use super::Task;
+use super::target::MOST_CLASSES;
 use crate::Note;
 use crate::data::{Period, Time};
 use crate::evaluate::{Metric, Significance};
@@ -157,6 +158,23 @@ pub struct Peaks {
 }
 
 impl Contest {
+    pub(crate) fn is_sound(&self) -> bool {
+        let (rows, classes) = (self.times.len(), self.classes.len());
+        let predicted = rows.saturating_mul(classes.max(1));
+        self.places.len() == rows
+            && self.observed.len() == rows
+            && self.places.iter().all(|&place| (place as usize) < self.sites.len())
+            && classes <= MOST_CLASSES
+            && (classes == 0 || self.observed.iter().all(|&class| (class as usize) < classes))
+            && self
+                .entries
+                .iter()
+                .all(|entry| entry.predicted.is_empty() || entry.predicted.len() == predicted)
+            && self.importance.as_ref().is_none_or(|found| found.rises.len() == found.inputs.len())
+            && self.shap.as_ref().is_none_or(|found| found.readings.len() == found.values.len())
+            && self.forest.iter().all(|curve| curve.importance.len() <= self.inputs.len())
+    }
+
     /// The score that ranks the entries.
     pub fn main_metric(&self) -> Metric {
         if self.classes.is_empty() { Metric::Rmse } else { Metric::Accuracy }

@@ -1,6 +1,6 @@
 //! One measured quantity at one site, as the file gave it.
 
-use super::Time;
+use super::{Time, is_offset, is_span};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
@@ -102,6 +102,22 @@ pub struct Series {
 }
 
 impl Series {
+    pub(super) fn is_sound(&self) -> bool {
+        let is_named = |&value: &f64| value.is_nan() || (value as usize) < self.info.categories.len();
+        if self.info.kind == Kind::Category && !self.values.iter().all(is_named) {
+            return false;
+        }
+        match &self.times {
+            Times::From(_) => is_span(self.step, self.values.len()),
+            Times::At(times) => {
+                is_span(self.step, 1)
+                    && times.len() == self.values.len()
+                    && times.is_sorted()
+                    && times.iter().all(|&time| is_offset(time))
+            }
+        }
+    }
+
     pub fn time(&self, at: usize) -> Time {
         match &self.times {
             Times::From(start) => start.plus(at as i64 * self.step),

@@ -9,6 +9,7 @@ mod cells;
 mod clean;
 mod combine;
 mod compass;
+mod compound;
 mod date;
 mod head;
 mod header;
@@ -17,6 +18,7 @@ mod limits;
 mod look;
 mod memo;
 mod misdated;
+mod months;
 mod notes;
 mod number;
 mod packed;
@@ -28,7 +30,9 @@ mod roles;
 mod rows;
 mod scan;
 mod separator;
+mod shared;
 mod shortcut;
+mod site_names;
 mod sites;
 mod source;
 mod sparse;
@@ -41,6 +45,7 @@ mod vocabulary;
 mod workbook;
 
 pub use crate::data::{ColumnLayout, DateOrder, Layout, Role};
+pub(crate) use limits::check_grid;
 pub use limits::check_size;
 pub use notes::quotes_nothing;
 
@@ -169,6 +174,7 @@ pub fn read(files: &[File], layouts: &[Layout]) -> Result<Imported> {
         ..Dataset::default()
     };
     limits::check_grid(&dataset)?;
+    debug_assert!(dataset.sites.iter().all(crate::data::Site::is_sound), "saved, it would be refused");
     combine::promote_statistics(&mut dataset, &mut notes);
     combine::note_sampling(&dataset, &mut notes);
     questions.extend(units::question(&unknown_units, country, indices));

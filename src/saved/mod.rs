@@ -4,17 +4,20 @@ pub mod container;
 
 pub use container::{Packing, SIGNATURE};
 
-use crate::data::{Dataset, Layout};
+use crate::data::{DAY, Dataset, Layout, Site};
+use crate::import::check_grid;
 use crate::jobs::encode;
 use crate::jobs::to_json;
 use crate::study::{Completed, Models, parse_json};
-use crate::{ErrorKind, Result, fail};
+use crate::{Error, ErrorKind, Result, fail};
 use container::{Sections, Tag, Writer, damaged};
 
 const LAYOUTS: Tag = *b"LAYO";
 const OUTCOME: Tag = *b"OUTC";
 const MODELS: Tag = *b"MODL";
 const DATA: Tag = *b"DATA";
+/// Import believes the dates of three centuries, and a Layout can shift them.
+const LONGEST_RECORD: i64 = 500 * 366 * DAY;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Saved {
@@ -42,7 +45,7 @@ impl Saved {
         let file = Sections::read(bytes, &[LAYOUTS, OUTCOME, MODELS, DATA])?;
         let lacking = || damaged("a section is missing");
         let layouts = file.bytes(LAYOUTS)?.ok_or_else(lacking)?;
-        Ok(Self {
+        let saved = Self {
             layouts: parse_json(
                 &String::from_utf8_lossy(&layouts),
                 "The saved Layout",
@@ -53,7 +56,12 @@ impl Saved {
                 models: file.value(MODELS)?.unwrap_or_default(),
             },
             data: file.value(DATA)?,
-        })
+        };
+        // Models are checked when they forecast, since their shapes must fit the features of that run.
+        Error::unless_sound(
+            saved.work.outcome.is_sound() && saved.data.as_ref().is_none_or(could_be_imported),
+        )?;
+        Ok(saved)
     }
 
     pub fn models(&self) -> Result<&Models> {
@@ -62,4 +70,10 @@ impl Saved {
         }
         Ok(&self.work.models)
     }
+}
+
+fn could_be_imported(dataset: &Dataset) -> bool {
+    dataset.sites.iter().all(Site::is_sound)
+        && dataset.span().is_none_or(|(first, last)| last.0 - first.0 < LONGEST_RECORD)
+        && check_grid(dataset).is_ok()
 }
