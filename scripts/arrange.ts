@@ -4,10 +4,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 
 /** The bytes that two functions must share to count, and how far back they are looked for. */
-const RUN = 8;
-const REACH = 16_000;
+const RUN = 6;
+const REACH = 28_000;
 /** A run that more functions hold than this is always near. */
-const MOST_HOLDERS = 60;
+const MOST_HOLDERS = 600;
 const CODE = 10;
 
 const path = process.argv[2] ?? "";
@@ -43,7 +43,8 @@ interface Body {
   index: number;
   size: number;
   runs: Run[];
-  /** How many of its runs the latest functions hold. */
+  /** The weight of its runs, and of those among them that the latest functions hold. */
+  weight: number;
   matches: number;
 }
 
@@ -52,10 +53,13 @@ interface Run {
   nearby: number;
 }
 
+/** A rare run has fewer chances to be matched. */
+const weigh = (run: Run): number => Math.round(10 * Math.log((5 * MOST_HOLDERS) / run.holders.length));
+
 function describe(bodies: Buffer[]): Body[] {
   const runs = new Map<string, Run>();
   const described = bodies.map((bytes, index) => {
-    const body: Body = { index, size: bytes.length, runs: [], matches: 0 };
+    const body: Body = { index, size: bytes.length, runs: [], weight: 0, matches: 0 };
     const letters = bytes.toString("latin1");
     for (let start = 0; start + RUN <= letters.length; start++) {
       const key = letters.slice(start, start + RUN);
@@ -67,7 +71,10 @@ function describe(bodies: Buffer[]): Body[] {
   });
   for (const run of runs.values()) {
     if (run.holders.length > 1 && run.holders.length <= MOST_HOLDERS)
-      for (const body of run.holders) body.runs.push(run);
+      for (const body of run.holders) {
+        body.runs.push(run);
+        body.weight += weigh(run);
+      }
   }
   return described;
 }
@@ -75,14 +82,15 @@ function describe(bodies: Buffer[]): Body[] {
 /** Next comes the function of which the latest ones hold the greatest share. */
 function arrange(bodies: Body[]): Body[] {
   const [left, order] = [new Set(bodies), [] as Body[]];
-  const share = (body: Body): number => body.matches / (body.size + 40);
+  const share = (body: Body): number => body.matches / (body.weight + 600);
   let [oldest, reach] = [0, 0];
   const count = (body: Body, change: 1 | -1): void => {
     reach += change * body.size;
     for (const run of body.runs) {
       const wasNearby = run.nearby > 0;
       run.nearby += change;
-      if (wasNearby !== run.nearby > 0) for (const holder of run.holders) holder.matches += change;
+      if (wasNearby !== run.nearby > 0)
+        for (const holder of run.holders) holder.matches += change * weigh(run);
     }
   };
   while (left.size > 0) {

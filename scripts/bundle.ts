@@ -28,12 +28,9 @@ writeFileSync(
   text(join(built, "hazecast-wasm.js")).replaceAll("hazecast-wasm_bg.wasm", "hazecast.wasm") + wrapExports,
 );
 const glue = await import(pathToFileURL(resolve("pkg/wasm/hazecast.js")).href);
-glue.initSync({ module: wasm });
 
 // The package publishes the types of its data, and none of the module's plumbing.
-const declarations = `${text(join(built, "hazecast-wasm.d.ts"))}\n${glue.modelTypes()}`.split(
-  /(?<=[;}]\n)\n*(?=\/\*\*|export )/,
-);
+const declarations = text(join(built, "hazecast-wasm.d.ts")).split(/(?<=[;}]\n)\n*(?=\/\*\*|export )/);
 const isData = (declaration: string): boolean =>
   /^export (interface|type) (?!(Call|Command\w*|Engine|Init\w+|Operation|SyncInit\w+)\b)/m.test(declaration);
 // Values cross as JSON would, with null and plain objects, where tsify declares undefined and Map.

@@ -3,6 +3,8 @@
 //!
 //! A module imports only those declared above it. The blank lines stop rustfmt from sorting them.
 
+#![cfg_attr(for_download, feature(optimize_attribute))]
+
 pub mod error;
 
 pub mod math;

@@ -16,6 +16,8 @@ const USUAL_THREADS = 8;
 const MOST_THREADS = 64;
 /** Smaller files are cheaper to load than to ask about. */
 const ASK_FIRST_BYTES = 64 << 20;
+/** A smaller file is sent with room to spare, and its Dataset comes back in the same memory. */
+const ROOMY_BYTES = 8 << 20;
 const PARTIAL_EVERY_MS = 250;
 
 /** A part, or a file that is not loaded until it is known to be within the limit. */
@@ -67,9 +69,11 @@ export class Pool {
 
     // Transferring a copy takes half the memory of sending the original, which is cloned on both sides.
     const sendable = async (source: Source): Promise<Part> =>
-      blobs && source instanceof Blob
-        ? source
-        : new Uint8Array(source instanceof Uint8Array ? source : await source.arrayBuffer());
+      source instanceof Uint8Array
+        ? copy(source, call.operation === "read" && size < ROOMY_BYTES ? 2 : 1)
+        : blobs && source instanceof Blob
+          ? source
+          : new Uint8Array(await source.arrayBuffer());
     const trains = ["run", "fit", "command"].includes(call.operation ?? "");
     return (trains ? training : errands).use(
       trains ? Math.min(threads, cores) : 1,
@@ -77,6 +81,12 @@ export class Pool {
       async () => converse(crew, call, await Promise.all(sources.map(sendable)), { ...control, threads }),
     );
   }
+}
+
+function copy(bytes: Uint8Array, room: number): Part {
+  const part = new Uint8Array(new ArrayBuffer(room * bytes.length), 0, bytes.length);
+  part.set(bytes);
+  return part;
 }
 
 /** One worker coordinates the call, and asks for helpers when it has jobs for them. */

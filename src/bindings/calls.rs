@@ -11,7 +11,7 @@ use crate::report::{Report, Viewer};
 use crate::saved::{Packing, Saved};
 use crate::study::{self, Completed, Examples, Model, Options, Outcome, Study, parse_json, parse_layouts};
 use crate::{ErrorKind, Result, error};
-use js_sys::{Array, Function, Uint8Array};
+use js_sys::{Array, ArrayBuffer, Function, Uint8Array};
 use serde::Deserialize;
 use std::cell::{Cell, RefCell};
 use tsify::Tsify;
@@ -98,8 +98,9 @@ pub async fn answer(
     Ok(match call.operation {
         Operation::Admit => import::check_size(call.size).map(|()| Reply::default())?,
         Operation::Read => {
+            let spare = parts.spare();
             let imported = import::read(&call.files(parts), &layouts)?;
-            call.data_reply(imported.dataset, &imported.files)
+            call.data_reply(imported.dataset, &imported.files, spare)
         }
         Operation::Run => {
             let study = call.recipe.as_deref().map_or_else(|| Study::parse(&call.settings), Study::recipe)?;
@@ -211,8 +212,8 @@ impl Call {
         study::run_on(scheduler, dataset, study, options).await
     }
 
-    fn data_reply(&self, dataset: Dataset, files: &[FileReading]) -> Reply {
-        let (inspection, data) = (dataset.inspect(), dataset_part(&dataset));
+    fn data_reply(&self, dataset: Dataset, files: &[FileReading], spare: Option<ArrayBuffer>) -> Reply {
+        let (inspection, data) = (dataset.inspect(), dataset_part(&dataset, spare));
         match self.plain {
             true => Reply { value: to_js(&(inspection, files)), parts: vec![part(&[]), data] },
             false => Reply { value: JsValue::NULL, parts: vec![part(&encode(&(inspection, files))), data] },
@@ -220,7 +221,7 @@ impl Call {
     }
 
     fn work_reply(&self, mut saved: Saved) -> Reply {
-        let data = saved.data.take().map(|dataset| self.data_reply(dataset, &[])).unwrap_or_default();
+        let data = saved.data.take().map(|dataset| self.data_reply(dataset, &[], None)).unwrap_or_default();
         let Completed { outcome, models } = &saved.work;
         let layouts = to_json(&saved.layouts);
         let head = (outcome, layouts, !models.is_empty(), models.holds_training_rows());

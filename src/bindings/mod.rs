@@ -6,7 +6,7 @@ mod memory;
 mod parts;
 mod task;
 
-use crate::{forecast, jobs, models, search};
+use crate::jobs;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -21,11 +21,9 @@ fn start() {
     jobs::set_clock(|| milliseconds() / 1000.0);
 }
 
-/// The TypeScript declaration of `ModelSpec`.
-#[wasm_bindgen(js_name = modelTypes)]
-pub fn model_types() -> String {
-    models::typescript(&[forecast::KINDS, &[search::STACK_KIND]].concat(), search::WRAPPERS)
-}
+/// A test writes this file from the models' declarations.
+#[wasm_bindgen(typescript_custom_section)]
+const MODEL_SPEC: &str = include_str!("model-spec.d.ts");
 
 fn to_js<T: Serialize>(value: &T) -> JsValue {
     readable_to_js(jobs::Readable::of(value))

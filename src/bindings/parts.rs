@@ -2,7 +2,7 @@
 
 use crate::data::Dataset;
 use crate::jobs::encode_into;
-use js_sys::{Float32Array, Uint8Array};
+use js_sys::{ArrayBuffer, Float32Array, Uint8Array};
 
 /// The parts of a call, in order. One that is missing is empty.
 pub struct Parts(pub std::vec::IntoIter<Uint8Array>);
@@ -10,6 +10,11 @@ pub struct Parts(pub std::vec::IntoIter<Uint8Array>);
 impl Parts {
     pub fn bytes(&mut self) -> Vec<u8> {
         self.next().unwrap_or_default()
+    }
+
+    /// The memory of the next part, unless it is too large to hold on to. Each part is the worker's own copy.
+    pub fn spare(&self) -> Option<ArrayBuffer> {
+        self.0.as_slice().first().filter(|part| part.length() <= 8 << 20).map(Uint8Array::buffer)
     }
 
     pub fn floats(&mut self) -> Vec<f32> {
@@ -37,10 +42,13 @@ pub fn part(bytes: &[u8]) -> Uint8Array {
 }
 
 /// The same bytes as [`encode`](crate::jobs::encode) gives.
-pub fn dataset_part(dataset: &Dataset) -> Uint8Array {
+/// They overwrite `spare` if it is large enough and not wastefully so.
+pub fn dataset_part(dataset: &Dataset, spare: Option<ArrayBuffer>) -> Uint8Array {
     let mut length = 0;
     encode_into(dataset, &mut |piece| length += piece.len() as u32);
-    let (target, mut start) = (Uint8Array::new_with_length(length), 0);
+    let fits = |spare: &ArrayBuffer| (length..=length.saturating_mul(4)).contains(&spare.byte_length());
+    let buffer = spare.filter(fits).unwrap_or_else(|| ArrayBuffer::new(length));
+    let (target, mut start) = (Uint8Array::new_with_byte_offset_and_length(&buffer, 0, length), 0);
     encode_into(dataset, &mut |piece| {
         let end = start + piece.len() as u32;
         target.subarray(std::mem::replace(&mut start, end), end).copy_from(piece);

@@ -1,6 +1,6 @@
 //! All that was read from the user's files.
 
-use super::{HOUR, POLLUTANTS, Period, Question, Series, describe_step, is_offset};
+use super::{HOUR, POLLUTANTS, Period, Question, Series, Times, describe_step, is_offset};
 use crate::math::kernels::count_and_sum;
 use crate::{Note, Result, fail};
 use serde::{Deserialize, Serialize};
@@ -78,8 +78,13 @@ impl Site {
                 period.name()
             ));
         }
-        let frame = Site { series: vec![series.clone()], name: String::new(), ..*self }.frame(period);
-        let values = frame.columns.first().map_or(&[][..], |column| &column.values);
+        let frame;
+        let values = if series.step == period.seconds() && matches!(series.times, Times::From(_)) {
+            &series.values
+        } else {
+            frame = Site { series: vec![series.clone()], name: String::new(), ..*self }.frame(period);
+            frame.columns.first().map_or(&[][..], |column| &column.values)
+        };
         let (count, _) = count_and_sum(values);
         let enough_pairs = count.div_ceil(10);
         let pairs = values.windows(2).filter(|pair| !(pair[0] + pair[1]).is_nan()).take(enough_pairs).count();

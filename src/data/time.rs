@@ -1,7 +1,7 @@
 //! Times on a file's own clock. The computer's time zone plays no part.
 
 use crate::{Error, error};
-use jiff::{SignedDuration, civil::DateTime};
+use jiff::{Timestamp, civil::DateTime, tz::Offset};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use tsify::Tsify;
 
@@ -56,7 +56,7 @@ impl Time {
 
     pub fn civil(self) -> DateTime {
         let bound = if self.0 < 0 { DateTime::MIN } else { DateTime::MAX };
-        EPOCH.checked_add(SignedDuration::from_secs(self.0)).unwrap_or(bound)
+        Timestamp::from_second(self.0).map_or(bound, |moment| Offset::UTC.to_datetime(moment))
     }
 
     pub fn plus(self, seconds: i64) -> Self {

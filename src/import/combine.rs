@@ -41,10 +41,10 @@ pub fn site(Gathering { name, mut pieces, .. }: Gathering, findings: &mut Findin
         lists[at].extend(by_step(series, &mut findings.notes));
     }
     let mut series = Vec::new();
-    for list in lists {
+    for mut list in lists {
         // A category that never changes is a label of the site.
         series.extend(
-            merge(list, &mut findings.notes)?
+            if list.len() == 1 { list.pop() } else { merge(list, &mut findings.notes)? }
                 .filter(|series| series.info.categories.len() != 1)
                 .map(sort_categories),
         );
@@ -169,9 +169,6 @@ fn by_step(series: Series, notes: &mut Notes) -> Vec<Series> {
 
 /// One series from those that several tables have of a quantity.
 fn merge(mut list: Vec<Series>, notes: &mut Notes) -> Result<Option<Series>> {
-    if list.len() == 1 {
-        return Ok(list.pop());
-    }
     let name = label(&list[0].info.quantity).to_owned();
     // The step of a few readings says little.
     let steps = || list.iter().filter(|series| series.values.len() > 3).map(|series| series.step);
@@ -231,7 +228,10 @@ fn relabel(series: &mut Series, names: &mut Vec<String>) {
         })
     };
     let places: Vec<usize> = series.info.categories.iter().map(&mut place).collect();
-    for value in series.values.iter_mut().filter(|value| !places.is_empty() && !value.is_nan()) {
+    if places.is_empty() {
+        return;
+    }
+    for value in series.values.iter_mut().filter(|value| !value.is_nan()) {
         *value = places[*value as usize] as f64;
     }
 }

@@ -70,19 +70,19 @@ pub fn short(word: u64, length: u32, decimal: u8) -> Option<f64> {
     // The last digit goes to the top byte, with zeros before the first.
     let mut digits = ((word >> (8 * u32::from(negative))) ^ (EACH * 0x30)) << (64 - 8 * length);
     let others = (digits.wrapping_add(EACH * 0x76) | digits) & (EACH * 0x80);
-    let mut places = 0;
-    if others != 0 {
-        let mark = others.trailing_zeros() - 7;
-        if !others.is_power_of_two() || mark == 56 || (digits >> mark) as u8 != decimal ^ 0x30 {
-            return None;
-        }
-        digits = (digits >> (mark + 8) << (mark + 8)) | (digits & ((1 << mark) - 1)) << 8;
-        places = 7 - mark as usize / 8;
+    // Whether a reading has decimals cannot be predicted, so the mark is taken out without a branch.
+    let mark = others >> 7;
+    let before = mark - u64::from(mark != 0);
+    let misplaced = mark & (before | 1 << 56);
+    if misplaced | ((digits & (mark * 0xff)) ^ (mark * u64::from(decimal ^ 0x30))) != 0 {
+        return None;
     }
+    digits = (digits & !(before | (mark * 0xff))) | (digits & before) << 8;
+    let places = others.leading_zeros() as usize / 8 % 8;
     digits = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
     digits = (digits * 100 + (digits >> 16)) & 0x0000_ffff_0000_ffff;
     let value = f64::from((digits * 10_000 + (digits >> 32)) as i32) / POWERS_OF_TEN[places];
-    Some(if negative { -value } else { value })
+    Some(f64::from_bits(value.to_bits() | u64::from(negative) << 63))
 }
 
 pub fn parse(cell: &str) -> Cell {
@@ -98,10 +98,10 @@ pub fn parse(cell: &str) -> Cell {
 
 /// The value of a cell that should hold a plain number, however a spreadsheet has formatted it.
 pub fn lenient(cell: &str) -> Option<f64> {
-    match parse(cell) {
+    plain(cell.as_bytes(), 0).or_else(|| match parse(cell) {
         Cell::Number(Number { values: [point, comma], mark: Mark::None, .. }) => Some(point.max(comma)),
         _ => None,
-    }
+    })
 }
 
 fn number(text: &str, original: &str) -> Option<Number> {

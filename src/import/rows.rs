@@ -15,12 +15,18 @@ const LONGEST_CELL: usize = 2048;
 /// In bytes: more than the most columns, each with the longest cell.
 const LONGEST_ROW: usize = 16 << 20;
 
+/// The bytes that are searched at once.
+const BLOCK: usize = 64;
+
 pub struct Rows<'a> {
     text: &'a [u8],
     separator: u8,
-    reader: Reader,
+    /// Slow to make, and seldom needed.
+    reader: Option<Box<Reader>>,
     /// Where each cell starts and ends: in the text, or in `unescaped` if `copied`.
     cells: Vec<(usize, usize)>,
+    /// How many of `cells` belong to this row.
+    width: usize,
     unescaped: Vec<u8>,
     copied: bool,
     /// Where the next row starts in the text.
@@ -31,11 +37,11 @@ pub struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     pub fn new(text: &'a str, separator: u8) -> Self {
-        let (text, reader) = (text.as_bytes(), ReaderBuilder::new().delimiter(separator).build());
         Self {
-            text,
+            text: text.as_bytes(),
             separator,
-            reader,
+            reader: None,
+            width: 0,
             cells: Vec::new(),
             unescaped: vec![0; 256],
             copied: false,
@@ -62,13 +68,12 @@ impl<'a> Rows<'a> {
     pub fn advance(&mut self) -> Result<bool> {
         let Some(&first) = self.text.get(self.position) else { return Ok(false) };
         self.number += 1;
-        self.cells.clear();
-        self.copied = false;
+        (self.width, self.copied) = (0, false);
         self.position = match first {
             b'\n' | b'\r' => self.position + 1,
             _ => self.split_in_place().map_or_else(|| self.split_by_copying(), Ok)?,
         };
-        if self.cells.len() > limits::COLUMNS {
+        if self.width > limits::COLUMNS {
             return Err(limits::too_many_columns());
         }
         if self.text[self.position - 1] == b'\r' && self.text.get(self.position) == Some(&b'\n') {
@@ -82,43 +87,67 @@ impl<'a> Rows<'a> {
     #[inline(always)]
     fn split_in_place(&mut self) -> Option<usize> {
         let (text, separator) = (self.text, self.separator);
-        let (mut block, mut start, mut quotes) = (self.position, self.position, 0);
-        while self.cells.len() <= limits::COLUMNS {
-            let bytes = u8x16::from_array(*text.get(block..)?.first_chunk()?);
-            let is = |byte: u8| bytes.simd_eq(u8x16::splat(byte));
-            let mut marks = (is(separator) | is(b'"') | is(b'\n') | is(b'\r')).to_bitmask();
+        let (mut block, mut start, mut quotes, mut width) = (self.position, self.position, 0, 0);
+        while width <= limits::COLUMNS {
+            if self.cells.len() < width + BLOCK {
+                self.make_room(width + BLOCK);
+            }
+            let (cells, rest) = (&mut self.cells[..], &text[block..]);
+            let (separators, others) = match rest.first_chunk() {
+                Some(bytes) => find_marks(bytes, separator),
+                None => find_last_marks(rest, separator),
+            };
+            let mut marks = separators | others;
             while marks != 0 {
-                let at = block + marks.trailing_zeros() as usize;
+                let (at, is_separator) =
+                    (block + marks.trailing_zeros() as usize, marks & !(marks - 1) & others == 0);
                 marks &= marks - 1;
-                match (text[at], quotes) {
+                if is_separator && quotes == 0 {
+                    (cells[width], width, start) = ((start, at), width + 1, at + 1);
+                    continue;
+                }
+                match (*text.get(at).unwrap_or(&b'\n'), quotes) {
                     (b'"', 0) if at == start => quotes = 1,
                     (b'"', 1) => quotes = 2,
                     (b'"', _) | (b'\n' | b'\r', 1) => return None,
                     (_, 1) => {}
                     (_, 2) if text[at - 1] != b'"' => return None,
-                    (mark, _) => {
-                        self.cells.push((start + quotes / 2, at - quotes / 2));
-                        (start, quotes) = (at + 1, 0);
-                        if mark != separator {
-                            return Some(start);
+                    _ => {
+                        cells[width] = (start + quotes / 2, at - quotes / 2);
+                        (width, start, quotes) = (width + 1, at + 1, 0);
+                        if !is_separator {
+                            self.width = width;
+                            return Some(start.min(text.len()));
                         }
                     }
                 }
             }
-            block += 16;
+            block += BLOCK;
+            if block - self.position > LONGEST_ROW {
+                return None;
+            }
         }
+        self.width = width;
         Some(start)
+    }
+
+    #[inline(never)]
+    fn make_room(&mut self, width: usize) {
+        self.cells.resize(width, (0, 0));
     }
 
     #[inline(never)]
     fn split_by_copying(&mut self) -> Result<usize> {
         let (mut position, mut written, mut ends) = (self.position, 0, [0; 64]);
-        self.reader.reset();
+        let reader = self
+            .reader
+            .get_or_insert_with(|| Box::new(ReaderBuilder::new().delimiter(self.separator).build()));
+        reader.reset();
         self.cells.clear();
         self.copied = true;
         while self.cells.len() <= limits::COLUMNS && written <= LONGEST_ROW {
             let (state, read, bytes, count) =
-                self.reader.read_record(&self.text[position..], &mut self.unescaped[written..], &mut ends);
+                reader.read_record(&self.text[position..], &mut self.unescaped[written..], &mut ends);
             (position, written) = (position + read, written + bytes);
             for &end in &ends[..count] {
                 self.cells.push((self.cells.last().map_or(0, |cell| cell.1), end));
@@ -129,7 +158,8 @@ impl<'a> Rows<'a> {
                 ReadRecordResult::Record | ReadRecordResult::End => break,
             }
         }
-        let lines = self.reader.line() - 1;
+        self.width = self.cells.len();
+        let lines = reader.line() - 1;
         let unclosed = || memchr::memchr_iter(b'"', &self.text[self.position..]).count() % 2 == 1;
         if lines > MOST_LINES_IN_A_ROW || lines > 1 && position == self.text.len() && unclosed() {
             fail!(
@@ -153,13 +183,13 @@ impl<'a> Rows<'a> {
     }
 
     pub fn width(&self) -> usize {
-        self.cells.len()
+        self.width
     }
 
     /// The bytes from a cell's start on, and the cell's length.
     #[inline(always)]
     fn onward(&self, at: usize) -> (&[u8], usize) {
-        let (start, end) = self.cells.get(at).copied().unwrap_or_default();
+        let (start, end) = if at < self.width { self.cells[at] } else { (0, 0) };
         (&if self.copied { &self.unescaped } else { self.text }[start..], end - start)
     }
 
@@ -167,7 +197,7 @@ impl<'a> Rows<'a> {
     #[inline(always)]
     pub fn stretch(&self, (first, last): (usize, usize)) -> Option<(&[u8], usize)> {
         let (start, end) = (self.cells.get(first)?.0, self.cells.get(last)?.1);
-        if self.copied { None } else { Some((self.text.get(start..)?, end - start)) }
+        if self.copied || last >= self.width { None } else { Some((self.text.get(start..)?, end - start)) }
     }
 
     /// Empty beyond the row's end.
@@ -192,6 +222,27 @@ impl<'a> Rows<'a> {
     }
 }
 
+/// A bit for each separator, and one for each quote and line end.
+#[inline(always)]
+fn find_marks(block: &[u8; BLOCK], separator: u8) -> (u64, u64) {
+    let (mut separators, mut others) = (0, 0);
+    for at in 0..BLOCK / 16 {
+        let bytes = u8x16::from_array(block.as_chunks().0[at]);
+        let is = |byte: u8| bytes.simd_eq(u8x16::splat(byte));
+        separators |= u64::from(is(separator).to_bitmask()) << (16 * at);
+        others |= u64::from((is(b'"') | is(b'\n') | is(b'\r')).to_bitmask()) << (16 * at);
+    }
+    (separators, others)
+}
+
+/// The end of the text ends a line.
+#[inline(never)]
+fn find_last_marks(rest: &[u8], separator: u8) -> (u64, u64) {
+    let mut block = [b'\n'; BLOCK];
+    block[..rest.len()].copy_from_slice(rest);
+    find_marks(&block, separator)
+}
+
 /// A cell without the spaces and quotes around it.
 pub fn text(cell: &[u8]) -> Cow<'_, str> {
     let padding = |c: char| c.is_whitespace() || matches!(c, '"' | '\u{feff}' | '\0');
@@ -212,7 +263,11 @@ mod tests {
             let alphabet: &[u8] = [&b"12,,\"\"a \n"[..], b"0123456789012345..-,,,"][rng.below(2)];
             let line: String =
                 (0..=rng.below(40)).map(|_| char::from(alphabet[rng.below(alphabet.len())])).collect();
-            let text = format!("1{line}\n{:16}", "");
+            let text = format!(
+                "{}{line}{}",
+                "1".repeat(1 + rng.below(70)),
+                ["", "\n", "\n1,2,3,4,5,6,7,8"][rng.below(3)]
+            );
             let (mut quick, mut library) = (Rows::new(&text, b','), Rows::new(&text, b','));
             let (Ok(true), Ok(end)) = (quick.advance(), library.split_by_copying()) else { continue };
             assert_eq!((quick.position, quick.width()), (end, library.width()), "{text:?}");

@@ -35,6 +35,8 @@ pub fn hurry() {
     if DONE.swap(true, Ordering::Relaxed) {
         return;
     }
+    // Memory grows at a cost for each step, and at none for pages that stay untouched.
+    black_box(Vec::<u8>::with_capacity(8 << 20));
     let (mut rows, shortcut, mut cells) = (Rows::new("", b','), Shortcut::default(), Cells::default());
     for _ in 0..IDLE_CALLS {
         let (rows, place) = (black_box(&mut rows), Place { tracks: &mut [], earlier_tracks: 0, row: 0 });
@@ -152,13 +154,11 @@ impl<'a> Scan<'a> {
 
     #[inline(always)]
     fn row(&mut self, row: &Rows, budget: &mut Budget) -> Result<()> {
-        let width = self.plan.roles.len();
         let moment = if row.width() == 0 { None } else { self.timing.moment(row) };
         let Some(moment) = moment else {
             return self.other_row(row);
         };
-        if row.width() > width && (width..row.width()).any(|at| !row.cell(at).trim_ascii().is_empty()) {
-            tally(&mut self.overlong, &row.number.to_string());
+        if row.width() > self.plan.roles.len() && self.is_overlong(row) {
             return Ok(());
         }
         self.rows_read += 1;
@@ -178,6 +178,16 @@ impl<'a> Scan<'a> {
             self.make_room(row);
         }
         Ok(())
+    }
+
+    /// Counts the row if it has something beyond the header's last column.
+    #[inline(never)]
+    fn is_overlong(&mut self, row: &Rows) -> bool {
+        let overlong = (self.plan.roles.len()..row.width()).any(|at| !row.cell(at).trim_ascii().is_empty());
+        if overlong {
+            tally(&mut self.overlong, &row.number.to_string());
+        }
+        overlong
     }
 
     /// Sizes the lists of a table with one group for the rows to come. Growing by doubling would copy them again and again.
@@ -241,8 +251,7 @@ impl<'a> Scan<'a> {
             self.labels.iter_mut().zip(self.site_columns.iter().chain(&self.parameter_columns))
         {
             let cell = row.cell(column);
-            if cell != label && !matches!(cell.trim_ascii(), b"" | b"\"") {
-                cell.clone_into(label);
+            if !is_same(cell, label) && relabel(label, cell) {
                 self.current = None;
             }
         }
@@ -386,6 +395,25 @@ impl<'a> Scan<'a> {
     }
 }
 
+/// Wasm has no instruction for this, and its library compares a byte at a time.
+#[inline(always)]
+fn is_same(a: &[u8], b: &[u8]) -> bool {
+    let ends = |text: &[u8]| {
+        Some((u64::from_le_bytes(*text.first_chunk()?), u64::from_le_bytes(*text.last_chunk()?)))
+    };
+    a.len() == b.len() && if (8..=16).contains(&a.len()) { ends(a) == ends(b) } else { a == b }
+}
+
+/// Says whether the cell gave a new label.
+#[inline(never)]
+fn relabel(label: &mut Vec<u8>, cell: &[u8]) -> bool {
+    let is_new = !matches!(cell.trim_ascii(), b"" | b"\"");
+    if is_new {
+        cell.clone_into(label);
+    }
+    is_new
+}
+
 /// A code that has been through a column of decimals is the same code: 12.0 is 12.
 fn label_text(cell: &[u8]) -> String {
     let text = rows::text(cell);
@@ -394,6 +422,7 @@ fn label_text(cell: &[u8]) -> String {
 }
 
 impl Group {
+    #[inline(never)]
     fn note_offset(&mut self, utc: i64, offset: i64) {
         if self.last_offset.is_none_or(|last| last.1 != offset) {
             self.offsets.extend(self.last_offset.into_iter().chain([(utc, offset)]));

@@ -145,8 +145,10 @@ pub fn gather(tables: Vec<Table>, budget: &mut Budget, notes: &mut Notes) -> Res
             None => sites.push(Gathering { name: title, pieces: vec![piece], stem: Some(stem), weather }),
         }
     }
-    join_continuations(&mut sites, named, notes);
-    share_weather(&mut sites, budget, notes)?;
+    if sites.len() > 1 {
+        join_continuations(&mut sites, named, notes);
+        share_weather(&mut sites, budget, notes)?;
+    }
     let mut taken: HashMap<Vec<u8>, usize> = HashMap::new();
     for site in &mut sites {
         let count = taken.entry(site.name.clone().into_bytes()).or_insert(0);

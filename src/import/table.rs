@@ -85,6 +85,7 @@ pub fn read(
     rows.seek(position, number);
     let free = layout.columns.values().all(|column| column.role != Some(Role::Site));
     if free
+        && scan.groups.iter().any(|group| group.disordered)
         && let Some(at) = hidden_site::find(&plan, &head, &scan.groups, rows)?
             .filter(|&at| roles::given(layout, &plan.header, at).is_none())
     {

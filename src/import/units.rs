@@ -95,7 +95,14 @@ pub fn question(unknowns: &[Unknown], country: Option<&str>, indices: bool) -> O
         }
     }
     let names: Vec<&str> = firsts.iter().map(|unknown| label(&unknown.quantity)).collect();
-    let answer = |small: &str, large: &str| {
+    let layout = |unit: &dyn Fn(&Unknown) -> &'static str| {
+        let mut layout = Layout::default();
+        for unknown in &firsts {
+            layout.units.insert(unknown.quantity.clone(), unit(unknown).to_owned());
+        }
+        layout
+    };
+    let answer = |small: &'static str, large: &'static str| {
         let unit = |unknown: &Unknown| {
             let in_large = unknown.median < if unknown.quantity == "co" { 50.0 } else { 0.3 };
             match (unknown.quantity.starts_with("pm") && small != INDEX, in_large) {
@@ -105,8 +112,6 @@ pub fn question(unknowns: &[Unknown], country: Option<&str>, indices: bool) -> O
                 (false, false) => small,
             }
         };
-        let units =
-            firsts.iter().map(|unknown| (unknown.quantity.clone(), unit(unknown).to_owned())).collect();
         let usual = unit(firsts[0]);
         let others = firsts.iter().filter(|unknown| unit(unknown) != usual);
         let others =
@@ -116,7 +121,7 @@ pub fn question(unknowns: &[Unknown], country: Option<&str>, indices: bool) -> O
         } else {
             format!("{}{}", unit_label(usual), others.collect::<String>())
         };
-        Answer { label, layout: Layout { units, ..Layout::default() } }
+        Answer { label, layout: layout(&unit) }
     };
     let tiny = firsts.first()?.median < 0.3 && firsts[0].quantity != "co";
     let mut options = vec![answer("ug/m3", "mg/m3"), answer("ppb", "ppm")];
@@ -125,11 +130,7 @@ pub fn question(unknowns: &[Unknown], country: Option<&str>, indices: bool) -> O
     }
     options.dedup();
     if options.len() == 1 && tiny {
-        let units = firsts.iter().map(|unknown| (unknown.quantity.clone(), "ug/m3".to_owned())).collect();
-        options.push(Answer {
-            label: unit_label("ug/m3").to_owned(),
-            layout: Layout { units, ..Layout::default() },
-        });
+        options.push(Answer { label: unit_label("ug/m3").to_owned(), layout: layout(&|_| "ug/m3") });
     }
     let mut message = format!("The file gives no unit for {}. Which is it?", names.join(", "));
     if indices {

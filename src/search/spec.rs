@@ -87,7 +87,7 @@ impl Stack {
     /// Members take the stack's `prepare` and `select` unless they have their own.
     pub fn of(spec: &ModelSpec) -> Result<Self> {
         let own = without(spec, &["name", "prepare", "select"]).settings;
-        let mut stack: Self = parse(&Value::Object(own.into_iter().collect()), STACK)?;
+        let mut stack: Self = parse(&crate::jobs::to_tree(&own), STACK)?;
         within("The number of models in a stack", stack.models.len() as f64, 1.0, MOST_MEMBERS as f64)?;
         within("folds of a stack", stack.folds() as f64, 2.0, 20.0)?;
         let (prepare, select) = (spec.settings.get("prepare"), spec.settings.get("select"));

@@ -5,21 +5,27 @@ use hazecast::{forecast, search};
 
 const HEADING: &str = "## Kinds and settings\n\n";
 
-#[test]
-fn the_reference_page_is_current() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/models.md");
-    let page = std::fs::read_to_string(path).unwrap();
-    let (notes, _) = page.split_once(HEADING).unwrap();
-    let extra = [forecast::KINDS, &[search::STACK_KIND]].concat();
-    let current = format!("{notes}{HEADING}{}\n", models::reference(&extra).trim_end());
+fn keep_current(name: &str, write: impl Fn(&str, &[Declared]) -> String) {
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(name);
+    let stored = std::fs::read_to_string(&path).unwrap();
+    let current = write(&stored, &[forecast::KINDS, &[search::STACK_KIND]].concat());
     if std::env::var_os("HAZECAST_UPDATE").is_some() {
         std::fs::write(path, current).unwrap();
     } else {
-        assert!(
-            page == current,
-            "docs/models.md is out of date. Run: HAZECAST_UPDATE=1 cargo test --test models reference"
-        );
+        assert!(stored == current, "{name} is out of date. Run: HAZECAST_UPDATE=1 cargo test --test models");
     }
+}
+
+#[test]
+fn the_reference_page_is_current() {
+    keep_current("docs/models.md", |page, extra| {
+        format!("{}{HEADING}{}\n", page.split_once(HEADING).unwrap().0, models::reference(extra).trim_end())
+    });
+}
+
+#[test]
+fn the_type_is_current() {
+    keep_current("src/bindings/model-spec.d.ts", |_, extra| models::typescript(extra, search::WRAPPERS));
 }
 
 #[test]

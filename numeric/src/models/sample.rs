@@ -50,6 +50,7 @@ impl Sample {
 }
 
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 pub fn fill_gaps(row: &[f32], means: &[f32], filled: &mut [f32]) {
     for ((filled, &value), &mean) in filled.iter_mut().zip(row).zip(means) {
         *filled = if value.is_nan() { mean } else { value };

@@ -39,7 +39,8 @@ impl Roles<'_> {
     }
 
     pub(super) fn clocks(&self, at: usize) -> impl Iterator<Item = date::Clock> {
-        self.head.column(at).filter_map(|(cell, _)| date::parse(cell.as_bytes())?.clock)
+        let dates = self.head.column(at).filter(|(_, look)| *look != Look::Number);
+        dates.filter_map(|(cell, _)| date::parse(cell.as_bytes())?.clock)
     }
 
     /// Local time is preferred to UTC, and an interval's start to its end.

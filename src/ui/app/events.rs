@@ -1,8 +1,9 @@
 //! What the user does, heard once for the whole page.
 
-use super::files::{Opening, Purpose, parse_layouts, to_json};
+use super::files::{Opening, Purpose, parse_layouts};
 use super::form::{self, set};
 use super::{App, route};
+use crate::jobs::to_tree;
 use crate::ui::dom::{self, Listener};
 use crate::{Result, error};
 use serde_json::{Value, json};
@@ -211,7 +212,7 @@ impl App {
             return Ok(());
         };
         let layouts = question.answered(answer, &parse_layouts(&opening.layouts)?, opening.files.len());
-        opening.layouts = layouts.iter().map(to_json).collect();
+        opening.layouts = layouts.iter().map(to_tree).collect();
         drop(state);
         self.open(opening);
         Ok(())

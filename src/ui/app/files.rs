@@ -58,10 +58,6 @@ pub fn parse_layouts(layouts: &[Value]) -> Result<Vec<Layout>> {
     crate::study::parse_layouts(&layouts.iter().map(given).collect::<Value>().to_string())
 }
 
-pub fn to_json(layout: &Layout) -> Value {
-    to_tree(layout)
-}
-
 impl State {
     /// The open files with any corrections so far, including one that could not be read by itself.
     pub fn amendment(&self) -> Opening {
@@ -146,7 +142,7 @@ impl App {
             // Newer readings for the saved models come in the form that those were trained on.
             opening.saved_file.clone_from(&state.source.saved_file);
             let layout =
-                |at: usize| saved.layouts.get(at).or(saved.layouts.first()).map(to_json).unwrap_or_default();
+                |at: usize| saved.layouts.get(at).or(saved.layouts.first()).map(to_tree).unwrap_or_default();
             opening.layouts = (0..given.len()).map(layout).collect();
         }
         drop(state);
@@ -227,7 +223,7 @@ impl App {
             return Ok((saved, data));
         }
         if let Some(saved) = saved.as_ref().filter(|_| saved_files > 0) {
-            opening.layouts.fill(saved.layouts.first().map(to_json).unwrap_or_default());
+            opening.layouts.fill(saved.layouts.first().map(to_tree).unwrap_or_default());
         }
         let data = self.engine.read(&opening.files, &parse_layouts(&opening.layouts)?, signal).await?;
         let obstacle =

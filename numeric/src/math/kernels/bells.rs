@@ -85,6 +85,7 @@ impl Bells {
 
     /// Writes `-rate (centre - point)²` in its expanded form, which takes two operations a column and not three.
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     fn expand(
         &self,
         first: usize,
@@ -108,6 +109,7 @@ impl Bells {
 
 /// The sum of each height times two to its exponent.
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 fn weigh(exponents: &[[f32x4; 4]], heights: &[[f32; BLOCK]]) -> f32x4 {
     let (exponential, floor) = (Exponential::load(), f32x4::splat(black_box(super::points::FLOOR)));
     let mut sum = f32x4::ZERO;

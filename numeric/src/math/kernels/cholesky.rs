@@ -52,6 +52,7 @@ fn factor_row(earlier: &[f64], row: &mut [f64], at: usize) {
 }
 
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 fn substitute(lower: &[f64], size: usize, values: &mut [f64]) {
     for at in 0..values.len() {
         let row = &lower[at * size..];

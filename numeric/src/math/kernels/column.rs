@@ -20,6 +20,7 @@ fn fold<T>(values: &[f64], start: T, add: impl Fn(T, f64x2) -> T) -> T {
 }
 
 /// The least and the greatest value. NaN is skipped.
+#[cfg_attr(for_download, optimize(speed))]
 pub fn extremes(values: &[f64]) -> (f64, f64) {
     let start = (f64x2::splat(f64::MAX), f64x2::splat(f64::MIN));
     let (least, most) = fold(values, start, |(least, most), pair| {
@@ -29,11 +30,13 @@ pub fn extremes(values: &[f64]) -> (f64, f64) {
     (a.min(b), c.max(d))
 }
 
+#[cfg_attr(for_download, optimize(speed))]
 pub fn contains(values: &[f64], wanted: f64) -> bool {
     fold(values, f64x2::ZERO, |found, pair| found | pair.simd_eq(f64x2::splat(wanted))).any()
 }
 
 /// How many values are not NaN, and their sum.
+#[cfg_attr(for_download, optimize(speed))]
 pub fn count_and_sum(values: &[f64]) -> (usize, f64) {
     let (counts, sums) = fold(values, (f64x2::ZERO, f64x2::ZERO), |(counts, sums), pair| {
         let present = pair.simd_eq(pair);

@@ -53,6 +53,7 @@ pub fn tanh(values: &mut [f32x4]) {
 
 /// `scale / (1 + exp(-scale x)) - drop`.
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 fn logistic(values: &mut [f32x4], scale: f32, drop: f32) {
     let exponential = Exponential::load();
     // Stopping at 2⁻³⁰ keeps products of gates clear of denormal numbers, which are slow.

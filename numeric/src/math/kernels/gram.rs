@@ -89,6 +89,7 @@ fn add_row(row: &[f32], weight: f64, sums: &mut [f64], totals: &mut [f64]) {
 
 /// Turns the first rows of `values` into centred columns, times the roots of their weights.
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 fn centre(values: &[f32], means: &[f64], roots: &[f64], block: &mut [Column]) {
     for (at, (column, mean)) in block.iter_mut().zip(means).enumerate() {
         let column: &mut [f64] = bytemuck::cast_slice_mut(column);

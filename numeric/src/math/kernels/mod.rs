@@ -27,6 +27,9 @@ pub use vector::{add_scaled, cut_off, dot, dot_f32, standardise, sum_lanes, with
 /// into that caller, whatever its attributes. It cannot follow a pointer.
 #[inline(always)]
 pub fn apart<T, Work: FnOnce() -> T>(work: Work) -> T {
-    let call: fn(Work) -> T = |work| work();
-    std::hint::black_box(call)(work)
+    #[cfg_attr(for_download, optimize(speed))]
+    fn call<T, Work: FnOnce() -> T>(work: Work) -> T {
+        work()
+    }
+    std::hint::black_box(call as fn(Work) -> T)(work)
 }

@@ -56,6 +56,7 @@ impl Points {
 
     /// Writes `exp(-gamma distance²)` for each point, a block at a time.
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     pub fn similarities(&self, point: &[f32], gamma: f32, out: &mut [[f32x4; 4]]) {
         for (block, out) in out.iter_mut().enumerate() {
             *out = self.squared_distances(block, point);

@@ -59,6 +59,7 @@ pub fn multiply_add(a: Matrix, b: Matrix, out: &mut [f32]) {
 }
 
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 fn product(a: Matrix, b: Matrix, out: &mut [f32], add: bool) {
     assert!(a.columns == b.rows && out.len() == a.rows * b.columns);
     if out.is_empty() {
@@ -134,6 +135,7 @@ unsafe fn tile<const VECTORS: usize>(
 
 /// Multiplies each whole tile of rows by one panel. Checking bounds here would spill the tile from its registers.
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 fn strip<const VECTORS: usize>(a: &Matrix, panel: &[[f32x4; 2]], out: &mut [f32], stride: usize, add: bool) {
     assert!(
         panel.len() == a.columns && !panel.is_empty() && (a.rows - 1) * stride + 4 * VECTORS <= out.len()
@@ -158,6 +160,7 @@ fn strip<const VECTORS: usize>(a: &Matrix, panel: &[[f32x4; 2]], out: &mut [f32]
 
 /// Multiplies any number of rows by a panel of any width, with the same roundings as [`strip`].
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 fn edge(a: &Matrix, panel: &[[f32x4; 2]], out: &mut [f32], stride: usize, width: usize, add: bool) {
     assert_eq!(panel.len(), a.columns);
     for first in (0..a.rows).step_by(4) {

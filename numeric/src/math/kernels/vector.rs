@@ -2,6 +2,7 @@
 
 use wide::{f32x4, f64x2};
 
+#[cfg_attr(for_download, optimize(speed))]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     let length = a.len().min(b.len());
     let ((a_fours, a_rest), (b_fours, b_rest)) = (a[..length].as_chunks::<4>(), b[..length].as_chunks::<4>());
@@ -15,6 +16,7 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
 }
 
 /// `sums += scale * values`.
+#[cfg_attr(for_download, optimize(speed))]
 pub fn add_scaled(sums: &mut [f64], scale: f64, values: &[f64]) {
     sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += scale * value);
 }
@@ -27,6 +29,7 @@ pub fn sum_lanes(vector: f32x4) -> f32 {
 }
 
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 pub fn dot_f32(a: &[f32], b: &[f32]) -> f32 {
     let length = a.len().min(b.len());
     let ((a_fours, a_rest), (b_fours, b_rest)) = (a[..length].as_chunks::<4>(), b[..length].as_chunks::<4>());
@@ -37,6 +40,7 @@ pub fn dot_f32(a: &[f32], b: &[f32]) -> f32 {
 
 /// `(value - mean) * factor`, cut off at plus and minus the limit.
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 pub fn standardise(row: &mut [f32], means: &[f32], factors: &[f32], limits: &[f32]) {
     for (((value, mean), factor), &limit) in row.iter_mut().zip(means).zip(factors).zip(limits) {
         *value = within((*value - mean) * factor, limit);
@@ -44,6 +48,7 @@ pub fn standardise(row: &mut [f32], means: &[f32], factors: &[f32], limits: &[f3
 }
 
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 pub fn cut_off(values: &mut [f32], limit: f32) {
     values.iter_mut().for_each(|value| *value = within(*value, limit));
 }

@@ -63,6 +63,7 @@ impl System {
     }
 
     /// `T P T' + R R'`.
+    #[cfg_attr(for_download, optimize(speed))]
     fn spread(&self, covariance: &mut Matrix) {
         covariance[..self.size].iter_mut().for_each(|row| self.advance(row));
         let half = *covariance;
@@ -119,6 +120,7 @@ impl Filter {
     }
 
     /// Takes the next value or gap. Returns the squared error over its variance, and that variance's logarithm.
+    #[cfg_attr(for_download, optimize(speed))]
     pub fn step(&mut self, value: f64) -> (f64, f64) {
         let error = value - self.system.observe(&self.state);
         if value.is_nan() {
@@ -134,6 +136,7 @@ impl Filter {
         (error * error / self.variance, self.log_variance)
     }
 
+    #[cfg_attr(for_download, optimize(speed))]
     fn update_covariance(&mut self) {
         let (system, before) = (&self.system, self.covariance);
         let shared = before.map(|row| system.observe(&row));

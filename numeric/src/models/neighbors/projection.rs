@@ -39,6 +39,7 @@ impl Projection {
 
     /// A row's place along the axes, and its distance from the origin.
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     pub fn place(&self, row: &[f32]) -> ([f32; AXES], f32) {
         let (mut place, mut squares) = ([f32x4::ZERO; 2], 0.0);
         for ((value, origin), axes) in row.iter().zip(&self.origin).zip(self.axes.as_chunks::<AXES>().0) {

@@ -93,6 +93,7 @@ impl Tree {
         *found = search.best.into_sorted_vec();
     }
 
+    #[cfg_attr(for_download, optimize(speed))]
     fn visit(&self, level: usize, node: usize, search: &mut Search) {
         // Only altered numbers bring a missing child or point within reach.
         let Some(boxes) = self.nodes.get(self.levels[level] + node) else { return };
@@ -163,6 +164,7 @@ impl Search<'_> {
 
 /// The lowest and the highest corner of the box around the chosen places.
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 fn enclose(places: &[Place], chosen: &[u32]) -> [Place; 2] {
     let (mut low, mut high) = ([f32x4::splat(f32::MAX); 2], [f32x4::splat(f32::MIN); 2]);
     for &at in chosen {

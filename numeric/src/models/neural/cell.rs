@@ -19,6 +19,7 @@ pub enum Activation {
 
 impl Activation {
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     fn apply(self, values: &mut [f32x4]) {
         match self {
             Self::Identity => {}
@@ -63,6 +64,7 @@ pub struct Step<'a> {
 
 impl Cell {
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     pub fn forward(self, activation: Activation, step: Step) {
         let Step { gates, output, previous_output, state, previous_state } = step;
         let size = output.len();
@@ -99,6 +101,7 @@ impl Cell {
 
     /// Takes the gradients of the step's output and cell, and leaves what passes straight to the step before.
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     pub fn backward(
         self,
         activation: Activation,

@@ -109,6 +109,7 @@ impl Layer {
 
     /// Reads as many of the latest steps of `inputs` as the layer has.
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     pub fn forward(&mut self, parameters: &[f32], inputs: &[f32x4]) {
         let Shape { cell, activation, units, steps, vectors, .. } = self.shape;
         let (width, size) = (self.shape.inputs * vectors, units * vectors);
@@ -132,6 +133,7 @@ impl Layer {
 
     /// Adds to `gradient`, given that of the latest outputs. If `pass_on`, returns that of the latest inputs.
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     pub fn backward(
         &mut self,
         parameters: &[f32],
@@ -201,6 +203,7 @@ fn step_of<'a>(
 }
 
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 pub fn sum_squares(values: &[f32x4]) -> f32 {
     let (fours, rest) = values.as_chunks::<4>();
     let mut sums = [f32x4::ZERO; 4];

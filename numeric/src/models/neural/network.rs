@@ -113,6 +113,7 @@ impl<'a> Runner<'a> {
 
     /// Runs up to `lanes` rows. Spare lanes hold other rows, which touch nothing.
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     fn forward(&mut self, parameters: &[f32], x: &Inputs, rows: &[usize]) {
         for (vector, rows) in rows.chunks(4).enumerate() {
             let rows = std::array::from_fn(|lane| x.row(rows[lane.min(rows.len() - 1)]));
@@ -135,6 +136,7 @@ impl<'a> Runner<'a> {
 
     /// Runs up to `lanes` rows and returns their weighted loss times `scale`: half the squared error, or log loss.
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     pub fn loss(&mut self, parameters: &[f32], data: &Rows, rows: &[usize], scale: f64) -> f64 {
         self.forward(parameters, &data.x, rows);
         self.of_outputs.fill(f32x4::ZERO);
@@ -178,6 +180,7 @@ impl<'a> Runner<'a> {
 
 /// Writes input `at` of four rows to `lanes[at * stride]`, with its mean in place of a gap.
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 fn into_lanes(rows: [&[f32]; 4], means: &[f32], lanes: &mut [f32x4], stride: usize) {
     let filled = |values: f32x4, mean: f32x4| values.is_nan().select(mean, values);
     let (fours, rest) = means.as_chunks::<4>();

@@ -112,6 +112,7 @@ fn between(below: f32, above: f32) -> f32 {
 
 /// Eight binary searches side by side, with no branch that depends on the data.
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 fn encode(values: &[[f32; 8]], edges: &[f32; 256], first_step: u8, codes: &mut [[u8; 8]]) {
     for (values, codes) in values.iter().zip(codes) {
         let mut below = [0usize; 8];
@@ -127,6 +128,7 @@ fn encode(values: &[[f32; 8]], edges: &[f32; 256], first_step: u8, codes: &mut [
 }
 
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 fn look_up(ids: &[u16], known: &[u8], codes: &mut [u8]) {
     codes.iter_mut().zip(ids).for_each(|(code, &id)| *code = known[usize::from(id)]);
 }
@@ -148,6 +150,7 @@ fn for_each_column(x: &Inputs, visit: &mut dyn FnMut(&[f32])) {
 }
 
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 fn copy_strided(from: &[f32], stride: usize, to: &mut [f32]) {
     to.iter_mut().enumerate().for_each(|(at, to)| *to = from[at * stride]);
 }

@@ -165,6 +165,7 @@ impl Boosting {
 
 impl Run<'_> {
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     fn add_round(&mut self) -> Result<()> {
         let dropped = self.draw_dropped();
         let mut missing = Vec::new();

@@ -37,6 +37,7 @@ impl Distinct {
     }
 
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     fn add(&mut self, values: &[f32], ids: &mut [u16]) {
         for (&value, id) in values.iter().zip(ids) {
             let slot = self.slot(value);
@@ -95,6 +96,7 @@ pub(super) fn sorted_sample(values: &[f32], limit: usize) -> Vec<f32> {
 }
 
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 fn sort_by_byte(keys: &[u32], shift: u32, sorted: &mut [u32]) {
     let byte = |key: u32| usize::from((key >> shift) as u8);
     let mut next = [0; 256];
@@ -109,6 +111,7 @@ fn sort_by_byte(keys: &[u32], shift: u32, sorted: &mut [u32]) {
 /// Bins lie between equal counts and equal widths: their density is the square root of the data's.
 /// Equal counts alone would put all the peaks, which matter most, into the top bin.
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 fn choose_cuts(counted: &[(f32, u32)], bins: usize) -> Vec<Cut> {
     let mut gaps: Vec<Cut> = counted.windows(2).map(|pair| (pair[0].0, pair[1].0)).collect();
     if gaps.len() < bins {

@@ -108,6 +108,7 @@ impl Forest {
 
 /// Turns how often each row was drawn into its weight, and lists the rows that were drawn.
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 fn weigh(counts: &mut [f32], weights: &[f32]) -> Vec<u32> {
     let mut rows = vec![0; counts.len()];
     let mut drawn = 0;

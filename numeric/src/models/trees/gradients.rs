@@ -33,6 +33,7 @@ pub(super) struct Exact<'a> {
 impl Exact<'_> {
     /// Whether the targets of all the rows are within `distance` of the first row's.
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     pub fn are_within(&self, rows: &[u32], distance: f32) -> bool {
         self.targets.chunks(self.weights.len()).all(|y| {
             let first = y[rows[0] as usize];
@@ -100,6 +101,7 @@ impl Gradients {
     }
 
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     pub fn total(&self, plane: usize, rows: &[u32]) -> Cell {
         let cells = self.plane(plane);
         rows.iter().fold(0, |sum, &row| sum.wrapping_add(cells[row as usize]))
@@ -112,6 +114,7 @@ fn scale_for(total: f64) -> f32 {
 }
 
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 fn total_size(values: &[f32]) -> f64 {
     let mut total = 0.0;
     for chunk in values.chunks(4096) {
@@ -127,6 +130,7 @@ fn total_size(values: &[f32]) -> f64 {
 }
 
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 fn quantise(gradients: &[f32], gradient_scale: f32, weights: &[f32], weight_scale: f32, cells: &mut [Cell]) {
     let four = |gradients: [f32; 4], weights: [f32; 4]| -> [Cell; 4] {
         let gradients = (f32x4::from_array(gradients) * gradient_scale).fast_round_int();

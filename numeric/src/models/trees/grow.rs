@@ -82,6 +82,7 @@ impl<'a> Grower<'a> {
     }
 
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     fn split(
         &mut self,
         sketch: &mut Sketch,
@@ -141,6 +142,7 @@ impl<'a> Grower<'a> {
 
     /// Looks for a leaf's best split, and queues the leaf if there is one.
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     fn consider(
         &mut self,
         sketch: &mut Sketch,

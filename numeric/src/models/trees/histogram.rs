@@ -111,6 +111,7 @@ impl Table {
 
     /// The codes of some rows in one block.
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     pub fn gather(&self, block: usize, rows: &[u32], codes: &mut Vec<i32x4>) {
         let tile = &self.tiles[block / BLOCKS_PER_TILE * self.padded_rows..];
         codes.clear();
@@ -144,6 +145,7 @@ impl Table {
 }
 
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 fn transpose(columns: &[&[[u8; TILE]]; TILE], rows: &mut [[[u8; TILE]; TILE]]) {
     #[inline(always)]
     fn interleave([a, b, c, d]: [u8x16; 4]) -> [u8x16; 4] {
@@ -177,6 +179,7 @@ const COUNTERS: [Counter; TILE] = [
     count::<9>, count::<10>, count::<11>, count::<12>, count::<13>, count::<14>, count::<15>, count::<16>,
 ];
 
+#[cfg_attr(for_download, optimize(speed))]
 fn count<const INPUTS: usize>(
     counts: &mut [Counts; BLOCKS_PER_TILE],
     codes: &[[u8; TILE]],
@@ -195,6 +198,7 @@ fn count<const INPUTS: usize>(
 
 /// Turns counts into running sums, and clears them.
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 fn drain(counts: &mut Counts, sums: &mut [Sums]) {
     let (mut low, mut high) = (u64x2::ZERO, u64x2::ZERO);
     for (counts, sums) in counts.iter_mut().zip(sums) {
@@ -207,12 +211,14 @@ fn drain(counts: &mut Counts, sums: &mut [Sums]) {
 }
 
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 pub(super) fn subtract(whole: &mut [Sums], part: &[Sums]) {
     whole.iter_mut().zip(part).for_each(|(whole, &part)| *whole = whole.less(part));
 }
 
 /// The sums up to each threshold, straight from the rows. With few rows this beats a histogram.
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 pub(super) fn sum_up_to(thresholds: &[i32x4], codes: &[i32x4], cells: &[Sums], sums: &mut Vec<Sums>) {
     for pair in thresholds.chunks(2) {
         let limits = [pair[0] + 1, pair[pair.len() - 1] + 1];

@@ -74,6 +74,7 @@ impl Goal {
     }
 
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     pub fn mean(&self, output: usize, rows: &[u32], weights: &[f32]) -> f32 {
         let y = self.plane(output);
         let (sum, total) = rows.iter().fold((0.0, 0.0), |(sum, total), &row| {
@@ -108,6 +109,7 @@ impl Loss {
     /// Sets the downhill gradient and the curvature of one output, from its scores or, for classes, its
     /// probabilities. Both include the rows' weights.
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     pub fn slope(
         self,
         goal: &Goal,

@@ -21,6 +21,7 @@ impl Block {
 
     /// Loads `rows` rows. `column` gives an input's values from the first of them, `stride` apart.
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     pub fn load<'a>(&mut self, rows: usize, stride: usize, column: &dyn Fn(usize) -> &'a [f32]) {
         self.values.resize(rows.div_ceil(GROUP) * self.slots, [f32::NAN; GROUP]);
         for (group, slots) in self.values.chunks_mut(self.slots).enumerate() {
@@ -35,6 +36,7 @@ impl Block {
 
     /// Adds each row's leaf to its `outputs` sums.
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     pub fn add_tree(&self, tree: &Tree, outputs: usize, sums: &mut [f64]) {
         let width = tree.leaf_width();
         assert!(tree.is_sound(self.slots), "a damaged tree");

@@ -34,6 +34,7 @@ pub(super) struct Bagging {
 impl Bagging {
     /// Sets how often each row is drawn.
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     pub fn draw(self, live: &[u32], rng: &mut Rng, counts: &mut [f32]) {
         counts.fill(0.0);
         let size = share_of(live.len(), self.fraction);
@@ -96,6 +97,7 @@ impl RowSampling {
 }
 
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 fn draw_uniform(fraction: f64, rng: &mut Rng, rows: &mut [u32], spare: &mut [u32]) -> usize {
     let limit = u16x8::splat(((fraction * 65_536.0).ceil() - 1.0) as u16);
     let mut local = rng.clone();

@@ -48,6 +48,7 @@ pub(super) fn score_block(
 /// Scores one plane, after moving `moved` from left to right; the first pass has nothing to move or `add` to.
 /// Without L1 the score is the squared distance from an even split, which loses no digits to a large mean.
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 fn score<const L1: bool, const FIRST: bool>(
     lefts: &[Sums],
     moved: &Sums,

@@ -93,12 +93,14 @@ impl Sketch {
 
 /// The lowest code that is not a gap, or 0 if there are only gaps.
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 fn lowest_code(codes: &[u8], rows: &[u32]) -> u8 {
     let below = |&row: &u32| u32::from(codes[row as usize].wrapping_sub(1));
     (rows.iter().map(below).fold(255, u32::min) + 1) as u8
 }
 
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 pub(super) fn add_to_rows(value: f32, rows: &[u32], scores: &mut [f32]) {
     rows.iter().for_each(|&row| scores[row as usize] += value);
 }
@@ -106,6 +108,7 @@ pub(super) fn add_to_rows(value: f32, rows: &[u32], scores: &mut [f32]) {
 impl Test {
     /// Moves the rows that go left to the front, keeping the order on each side, and counts them.
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     pub fn partition(self, binned: &Binned, rows: &mut [u32], spare: &mut [u32]) -> usize {
         let codes = &binned.columns[self.input as usize].codes[..];
         // Taking one from every code wraps the gaps round to the top.

@@ -55,6 +55,7 @@ struct Trial {
 }
 
 impl Splitter {
+    #[cfg_attr(for_download, optimize(speed))]
     pub fn find(
         &mut self,
         node: &Node,
@@ -103,6 +104,7 @@ impl Splitter {
 
     /// The best split among the allowed lanes, with its score in place of its gain.
     #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     fn search(
         &mut self,
         node: &Node,

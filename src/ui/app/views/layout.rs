@@ -3,7 +3,7 @@
 use super::{View, fold, quantity_choices, with_default};
 use crate::data::{POLLUTANTS, WEATHER, label};
 use crate::import::FileReading;
-use crate::ui::app::files::to_json;
+use crate::jobs::to_tree;
 use crate::ui::app::form::{self, Choice, Entry, Form, choice, choices, escape};
 use maud::{Markup, html};
 use serde_json::Value;
@@ -172,7 +172,7 @@ impl View<'_> {
             chooser.value.as_u64().map(|at| at as usize).filter(|&at| at < data.files.len()).unwrap_or(0);
         let layouts = self.state.amendment().layouts;
         let Some((file, corrections)) = data.files.get(at).zip(layouts.get(at)) else { return html! {} };
-        let (layout, inferred) = (Form::new(&format!("/layouts/{at}"), corrections), to_json(&file.layout));
+        let (layout, inferred) = (Form::new(&format!("/layouts/{at}"), corrections), to_tree(&file.layout));
         let names: Vec<_> = data.files.iter().enumerate().map(|(at, file)| choice(at, &file.name)).collect();
         let corrector = html! {
             p.quiet { "Each change reads the file again." }
