@@ -77,10 +77,13 @@ impl Cells {
     /// NaN if there is no reading. `owner` tells the track from all others.
     #[inline(always)]
     pub fn value(&mut self, row: &Rows, field: &Field, track: &mut Track, owner: usize) -> f64 {
+        // Only with a proved decimal mark is 1.234 a plain number.
+        let plain =
+            || row.plain(field.column, field.decimal.unwrap_or(0)).filter(|_| field.role != Role::Category);
         let key = row.stretch((field.column, field.column)).and_then(|(text, length)| Key::of(text, length));
         match key.and_then(|key| self.words.get(key, owner)) {
             Some(value) => value,
-            None => self.learn(row.cell(field.column), field, track, (key, owner)),
+            None => plain().unwrap_or_else(|| self.learn(row.cell(field.column), field, track, (key, owner))),
         }
     }
 

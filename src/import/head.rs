@@ -32,11 +32,15 @@ pub struct Head {
 }
 
 impl Line {
-    fn next(rows: &mut Rows) -> Result<Option<Self>> {
+    fn next(rows: &mut Rows, above: Option<&Self>) -> Result<Option<Self>> {
         let place = (rows.position, rows.number);
         Ok(rows.advance()?.then(|| {
             let cells = rows.cells();
-            Self { looks: cells.iter().map(|cell| Look::of(cell)).collect(), cells, place }
+            let look = |(at, cell): (usize, &String)| match above {
+                Some(above) if above.cell(at) == cell => above.look(at),
+                _ => Look::of(cell),
+            };
+            Self { looks: cells.iter().enumerate().map(look).collect(), cells, place }
         }))
     }
 
@@ -89,7 +93,7 @@ impl Head {
         let mut numbered = false;
         for helping in HELPINGS {
             while lines.len() < helping.saturating_add(given.min(10_000)) && cells < MOST_CELLS {
-                let Some(mut line) = Line::next(rows)? else { break };
+                let Some(mut line) = Line::next(rows, lines.last())? else { break };
                 if !numbered {
                     line.find_compact_dates();
                     numbered = line.count(Look::Number) > 0;
@@ -134,10 +138,11 @@ impl Head {
         sample.truncate(end.unwrap_or(usize::MAX));
         sample.retain(Line::has_data);
         let (run, width) = (sample.len(), sample.iter().map(|line| line.cells.len()).max().unwrap_or(0));
+        let first = sample.first().cloned();
         for place in (2..=SAMPLE_PLACES + 1).rev().filter(|_| end.is_none()) {
             rows.skip(place);
             // A jump can land inside a quoted cell, so faults here say nothing about the file.
-            let far = std::iter::from_fn(|| Line::next(rows).ok()?).take(if width > 200 {
+            let far = std::iter::from_fn(|| Line::next(rows, first.as_ref()).ok()?).take(if width > 200 {
                 1
             } else {
                 ROWS_AT_EACH_PLACE

@@ -14,6 +14,7 @@ mod date;
 mod head;
 mod header;
 mod hidden_site;
+mod hurry;
 mod limits;
 mod look;
 mod memo;
@@ -143,10 +144,9 @@ pub fn read(files: &[File], layouts: &[Layout]) -> Result<Imported> {
             files.len()
         );
     }
-    Budget::default().spend_bytes(files.iter().map(|file| file.bytes.len() as u64).sum())?;
-    if files.iter().map(|file| file.bytes.len()).sum::<usize>() > scan::WORTH_HURRYING {
-        scan::hurry();
-    }
+    let size = files.iter().map(|file| file.bytes.len() as u64).sum();
+    check_size(size)?;
+    hurry::before(size);
     let mut pass = Pass::run(files, layouts, &[])?;
     // Dates that one file leaves open are settled by other files with the same columns.
     let settled: Vec<_> = pass

@@ -4,6 +4,8 @@ use super::vocabulary::{self, Name};
 
 const POWERS_OF_TEN: [f64; 16] =
     [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+const DIVISORS: [[f64; 8]; 2] =
+    [[1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7], [-1e0, -1e1, -1e2, -1e3, -1e4, -1e5, -1e6, -1e7]];
 
 #[derive(Clone, Debug)]
 pub enum Cell {
@@ -61,14 +63,17 @@ pub fn plain(cell: &[u8], decimal: u8) -> Option<f64> {
     Some(if negative { -value } else { value })
 }
 
-/// [`plain`] for the first `length` (at most 8) bytes of a little-endian word, all digits at once.
+/// [`plain`] for the first `length` bytes of `text`, all digits at once. None too unless they lie in a word of it.
 #[inline(always)]
-pub fn short(word: u64, length: u32, decimal: u8) -> Option<f64> {
+pub fn short(text: &[u8], length: usize, decimal: u8) -> Option<f64> {
     const EACH: u64 = u64::MAX / 0xff;
-    let negative = word as u8 == b'-';
-    let length = length.checked_sub(u32::from(negative)).filter(|length| *length > 0)?;
+    let word = u64::from_le_bytes(*text.first_chunk()?);
+    let sign = usize::from(word as u8 == b'-');
+    if length > 8 || length <= sign {
+        return None;
+    }
     // The last digit goes to the top byte, with zeros before the first.
-    let mut digits = ((word >> (8 * u32::from(negative))) ^ (EACH * 0x30)) << (64 - 8 * length);
+    let mut digits = (word ^ (EACH * 0x30) ^ (sign as u64 * u64::from(b'-' ^ 0x30))) << (64 - 8 * length);
     let others = (digits.wrapping_add(EACH * 0x76) | digits) & (EACH * 0x80);
     // Whether a reading has decimals cannot be predicted, so the mark is taken out without a branch.
     let mark = others >> 7;
@@ -79,10 +84,9 @@ pub fn short(word: u64, length: u32, decimal: u8) -> Option<f64> {
     }
     digits = (digits & !(before | (mark * 0xff))) | (digits & before) << 8;
     let places = others.leading_zeros() as usize / 8 % 8;
-    digits = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
-    digits = (digits * 100 + (digits >> 16)) & 0x0000_ffff_0000_ffff;
-    let value = f64::from((digits * 10_000 + (digits >> 32)) as i32) / POWERS_OF_TEN[places];
-    Some(f64::from_bits(value.to_bits() | u64::from(negative) << 63))
+    digits = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    digits = (digits.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    Some(f64::from((digits.wrapping_mul(10_000 << 32 | 1) >> 32) as i32) / DIVISORS[sign][places])
 }
 
 pub fn parse(cell: &str) -> Cell {

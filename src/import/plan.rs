@@ -37,6 +37,14 @@ pub struct Field {
     pub qualifiers: Vec<usize>,
 }
 
+impl Field {
+    /// Whether it holds numbers with no flag or unit beside them.
+    #[inline(always)]
+    pub fn is_bare(&self) -> bool {
+        self.role != Role::Category && self.qualifiers.is_empty()
+    }
+}
+
 pub struct Plan {
     pub header: Header,
     pub publisher: Publisher,

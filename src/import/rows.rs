@@ -186,11 +186,10 @@ impl<'a> Rows<'a> {
         self.width
     }
 
-    /// The bytes from a cell's start on, and the cell's length.
+    /// The text that holds the cells, and where each starts and ends in it.
     #[inline(always)]
-    fn onward(&self, at: usize) -> (&[u8], usize) {
-        let (start, end) = if at < self.width { self.cells[at] } else { (0, 0) };
-        (&if self.copied { &self.unescaped } else { self.text }[start..], end - start)
+    pub fn spans(&self) -> (&[u8], &[(usize, usize)]) {
+        (if self.copied { &self.unescaped } else { self.text }, &self.cells[..self.width])
     }
 
     /// The text from the start of one cell on, and the length up to the end of a later one.
@@ -203,18 +202,18 @@ impl<'a> Rows<'a> {
     /// Empty beyond the row's end.
     #[inline(always)]
     pub fn cell(&self, at: usize) -> &[u8] {
-        let (bytes, length) = self.onward(at);
-        &bytes[..length]
+        let (text, spans) = self.spans();
+        spans.get(at).map_or(&[], |&(start, end)| &text[start..end])
     }
 
     /// The value of a cell that is a plain number.
-    #[inline(always)]
+    #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
     pub fn plain(&self, at: usize, decimal: u8) -> Option<f64> {
-        let (bytes, length) = self.onward(at);
-        match bytes.first_chunk() {
-            Some(&word) if length <= 8 => number::short(u64::from_le_bytes(word), length as u32, decimal),
-            _ => number::plain(&bytes[..length], decimal),
-        }
+        let (text, spans) = self.spans();
+        let &(start, end) = spans.get(at)?;
+        number::short(&text[start..], end - start, decimal)
+            .or_else(|| number::plain(&text[start..end], decimal))
     }
 
     pub fn cells(&self) -> Vec<String> {
@@ -274,7 +273,8 @@ mod tests {
             for at in 0..quick.width() {
                 assert_eq!(quick.cell(at), library.cell(at), "{text:?}");
                 let value = quick.plain(at, b'.');
-                assert_eq!(value, number::plain(quick.cell(at), b'.'), "{text:?}");
+                let bits = |value: Option<f64>| value.map(f64::to_bits);
+                assert_eq!(bits(value), bits(number::plain(quick.cell(at), b'.')), "{text:?}");
                 assert!(value.is_none() || value == quick.cells()[at].parse().ok(), "{text:?}");
             }
         }

@@ -7,46 +7,19 @@ use super::notes::Notes;
 use super::plan::{Field, Plan, Spread};
 use super::record::{Place, record};
 use super::rows::{self, Rows};
-use super::shortcut::Shortcut;
 use super::timing::{Moment, Timing};
 use super::vocabulary::{self, Meaning, Name};
 use super::{Role, header, roles};
 use crate::data::{DAY, Time};
 use crate::{Result, fail};
 use std::collections::HashMap;
-use std::hint::black_box;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Rows without a time are slow to sort out, so a text that is nearly all such is given up on.
 const MOST_OTHER_ROWS: usize = 20_000;
-const IDLE_CALLS: usize = 12_000;
 const ROWS_IN_A_CALL: usize = 16;
 const ROWS_TO_JUDGE_BY: usize = 256;
 /// In cells, so that a wrong guess costs little.
 const MOST_RESERVED: usize = 1 << 20;
-
-/// In bytes. Less is read before an engine could optimise anything.
-pub const WORTH_HURRYING: usize = 1 << 18;
-
-/// Engines optimise a function on another thread once it has run often. These idle calls set that off, so it happens
-/// while the Layout is inferred and not during the scan.
-pub fn hurry() {
-    static DONE: AtomicBool = AtomicBool::new(false);
-    if DONE.swap(true, Ordering::Relaxed) {
-        return;
-    }
-    // Memory grows at a cost for each step, and at none for pages that stay untouched.
-    black_box(Vec::<u8>::with_capacity(8 << 20));
-    let (mut rows, shortcut, mut cells) = (Rows::new("", b','), Shortcut::default(), Cells::default());
-    for _ in 0..IDLE_CALLS {
-        let (rows, place) = (black_box(&mut rows), Place { tracks: &mut [], earlier_tracks: 0, row: 0 });
-        black_box((
-            rows.advance().is_ok(),
-            shortcut.moment(rows),
-            record(rows, black_box(&[]), &mut cells, place),
-        ));
-    }
-}
 
 /// The rows of one site and one parameter.
 #[derive(Default)]

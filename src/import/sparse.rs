@@ -19,6 +19,15 @@ impl Sparse {
         self.values.push(value);
     }
 
+    /// Adds the value only if that takes neither a gap nor more room.
+    #[inline(always)]
+    pub fn go_on(&mut self, row: u32, value: f64) -> Option<()> {
+        (row == self.next_row && self.values.len() != self.values.capacity()).then(|| {
+            self.values.push(value);
+            self.next_row = row + 1;
+        })
+    }
+
     #[inline(never)]
     fn resume(&mut self, row: u32) {
         self.resumptions.push((self.values.len() as u32, row));

@@ -1,0 +1,32 @@
+//! Gets the scan optimised before it starts.
+//!
+//! Engines optimise a function on another thread once it has run often. Idle calls set that off, so that it happens
+//! while the Layout is inferred.
+
+use super::cells::Cells;
+use super::record::{Place, record, record_plain};
+use super::rows::Rows;
+use super::shortcut::Shortcut;
+use std::hint::black_box;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// Less than this is read before an engine could optimise anything.
+const LEAST_BYTES: u64 = 1 << 18;
+/// Enough for V8, which counts the bytes of machine code up to a function's end.
+const IDLE_CALLS: usize = 12_000;
+
+pub fn before(bytes: u64) {
+    static DONE: AtomicBool = AtomicBool::new(false);
+    if bytes < LEAST_BYTES || DONE.swap(true, Ordering::Relaxed) {
+        return;
+    }
+    // Memory grows at a cost for each step, and at none for pages that stay untouched.
+    black_box(Vec::<u8>::with_capacity(8 << 20));
+    let (mut rows, shortcut, mut cells) = (Rows::new("", b','), Shortcut::default(), Cells::default());
+    let (rows, fields, tracks) = black_box((&mut rows, &[][..], &mut [][..]));
+    for _ in 0..IDLE_CALLS {
+        let place = Place { tracks, earlier_tracks: 0, row: 0 };
+        black_box((rows.advance().is_ok(), record(rows, fields, &mut cells, place)));
+        black_box((record_plain(rows, fields, tracks, 0), shortcut.moment(rows)));
+    }
+}
