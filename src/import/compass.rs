@@ -24,12 +24,16 @@ const SPELLINGS: [(&str, &str); 13] = [
 
 /// `o` is the letter that O stands for.
 pub fn degrees(cell: &str, o: &str) -> Option<f64> {
-    let spelled =
-        SPELLINGS.iter().fold(vocabulary::key(cell), |key, (word, letter)| key.replace(word, letter));
-    let letters = spelled.replace('o', o);
+    let key = vocabulary::key(cell);
+    let translated = || SPELLINGS.iter().fold(key.clone(), |key, (word, letter)| key.replace(word, letter));
+    point(&key).or_else(|| point(&translated().replace('o', o)))
+}
+
+fn point(letters: &str) -> Option<f64> {
+    let count = |text: &str, letter: u8| text.bytes().filter(|own| *own == letter).count();
     let same = |point: &&str| {
         point.len() == letters.len()
-            && point.chars().all(|c| point.matches(c).count() == letters.matches(c).count())
+            && point.bytes().all(|letter| count(point, letter) == count(letters, letter))
     };
     POINTS.iter().position(same).map(|at| at as f64 * 22.5)
 }
