@@ -7,7 +7,9 @@ export interface Fit {
   seed: number;
 }
 
-export type Request = Fit | { task: "read" | "auto" | "udsv" | "versions"; earlierCalls?: number };
+/** If `prepared`, the worker has read a table of 80 rows before, as on the page. */
+export type Request =
+  Fit | { task: "read" | "auto" | "udsv" | "versions"; prepared?: boolean; earlierCalls?: number };
 
 export interface Answer {
   seconds: number;
@@ -16,6 +18,7 @@ export interface Answer {
 
 /** The part of the package that is timed. It is loaded by address, as a page without a bundler does. */
 interface Hazecast {
+  prepare(): Promise<void>;
   read(files: Uint8Array[]): Promise<unknown>;
   run(data: unknown, study: object, options: { threads: number }): Promise<unknown>;
   fit(
@@ -59,7 +62,8 @@ export async function prepare(request: Request): Promise<Trial> {
   }
   const file = new Uint8Array(await load("station.csv"));
   if (request.task === "read") {
-    const { read } = await startHazecast();
+    const { prepare, read } = await startHazecast();
+    if (request.prepared) await prepare();
     return timed(() => read([file]));
   }
   if (request.task === "auto") {
@@ -71,6 +75,10 @@ export async function prepare(request: Request): Promise<Trial> {
   const reply = () =>
     new Promise((resolve, reject) => Object.assign(worker, { onmessage: resolve, onerror: reject }));
   await reply();
+  if ("prepared" in request && request.prepared) {
+    worker.postMessage(new TextEncoder().encode(new TextDecoder().decode(file).split("\n", 81).join("\n")));
+    await reply();
+  }
   return timed(() => {
     worker.postMessage(file);
     return reply();

@@ -20,7 +20,7 @@ from peers import PEERS, time_mlforecast, time_peer
 
 WORKLOADS = json.loads(Path(__file__).with_name("workloads.json").read_text())
 ROOT = Path(__file__).parents[2]
-IMPORT_RUNS, IMPORT_GOAL, TENSORFLOW_GOAL = 5, 2, 20
+IMPORT_RUNS, IMPORT_GOAL, TENSORFLOW_GOAL = 15, 2, 20
 AUTO_RUNS, AUTO_GOAL, TRAINING_HOURS = 3, 4, 26_304
 HEADER = [
     "Shape",
@@ -129,10 +129,12 @@ def compare(
 
 def compare_import(driver: Driver, station: Path, runs: int) -> None:
     (driver.folder / "station.csv").write_bytes(station.read_bytes())
-    for label, earlier in (("import", 0), ("import, third call", 2)):
+    states = (("import", False, 0), ("import, prepared", True, 0), ("import, third call", False, 2))
+    for label, prepared, earlier in states:
         tasks = ("udsv", "read")
         rounds = [
-            [driver.ask(task=task, earlierCalls=earlier)["seconds"] for task in tasks] for _ in range(runs)
+            [driver.ask(task=task, prepared=prepared, earlierCalls=earlier)["seconds"] for task in tasks]
+            for _ in range(runs)
         ]
         peer, ours = (Result(median(seconds)) for seconds in zip(*rounds, strict=True))
         report([f"{station.stat().st_size / 1e6:.1f} MB", label, "uDSV"], peer, ours, IMPORT_GOAL)

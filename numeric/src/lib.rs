@@ -1,5 +1,5 @@
-//! Hazecast's kernels and Learners. They are a crate of their own so that the wasm can have them compiled for
-//! speed and all else for size. Use them through `hazecast`.
+//! Hazecast's kernels and Learners. They are a crate of their own so that the wasm can have them compiled with
+//! other flags than the rest. Use them through `hazecast`.
 //!
 //! A module imports only those declared above it. The blank lines stop rustfmt from sorting them.
 

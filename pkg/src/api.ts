@@ -67,6 +67,10 @@ function toSaved({ value, parts }: Reply): Saved {
 
 export function functionsOf(pool: Pool): Hazecast {
   return {
+    async prepare() {
+      await pool.call({ operation: "prepare", plain: true }, []);
+    },
+
     async read(files, layout, { signal } = {}) {
       const isList =
         typeof files === "object" && files && Symbol.iterator in files && !ArrayBuffer.isView(files);

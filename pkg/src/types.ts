@@ -63,6 +63,8 @@ export interface Model {
 }
 
 export interface Hazecast {
+  /** Optional. Loads the wasm and gets ready to read, so call it while the user is choosing a file. */
+  prepare(): Promise<void>;
   /** Reads one or more files as one set of data. `layout` is one for all files, or one for each. */
   read(
     files: Input | Iterable<Input>,

@@ -1,7 +1,7 @@
 //! What a worker can be asked to do. A call is JSON with parts, which are bytes, and so is its reply.
 
 use super::parts::{Parts, dataset_part, part};
-use super::to_js;
+use super::{rehearsal, to_js};
 use crate::command::{self, Command, Given};
 use crate::data::Dataset;
 use crate::import::{self, File, FileReading};
@@ -22,6 +22,8 @@ use wasm_bindgen::prelude::*;
 pub enum Operation {
     /// Refuses files by their size, before they are loaded into memory.
     Admit,
+    /// Makes the first `Read` quicker.
+    Prepare,
     /// Files in. Out: the data's summary, and the data.
     #[default]
     Read,
@@ -97,6 +99,10 @@ pub async fn answer(
     let bytes = |bytes: &[u8]| Reply { parts: vec![part(bytes)], ..Reply::default() };
     Ok(match call.operation {
         Operation::Admit => import::check_size(call.size).map(|()| Reply::default())?,
+        Operation::Prepare => {
+            let imported = import::read(&[rehearsal::file()], &[])?;
+            call.data_reply(imported.dataset, &imported.files, None)
+        }
         Operation::Read => {
             let spare = parts.spare();
             let imported = import::read(&call.files(parts), &layouts)?;

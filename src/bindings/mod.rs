@@ -4,6 +4,7 @@ mod calls;
 mod helper;
 mod memory;
 mod parts;
+mod rehearsal;
 mod task;
 
 use crate::jobs;

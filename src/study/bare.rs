@@ -6,6 +6,8 @@ use crate::models::{Fitted, Inputs, ModelSpec, Rows, Targets, Training};
 use crate::{Result, fail};
 use serde::{Deserialize, Serialize};
 
+const MOST_PREDICTED: usize = 100_000_000;
+
 pub(super) const JOBS: &[JobKind] = &[JobKind::of::<FitPart>()];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -38,6 +40,12 @@ impl Model {
     pub fn predict(&self, values: &[f32]) -> Result<Vec<f32>> {
         let x = Inputs { values, steps: self.steps, columns: self.columns };
         x.check()?;
+        if x.rows().saturating_mul(self.outputs) > MOST_PREDICTED {
+            fail!(
+                Limit,
+                "That is past the limit of 100 million predicted values. Predict fewer rows at a time."
+            );
+        }
         Ok(self.fitted.predict(&x))
     }
 }

@@ -75,6 +75,11 @@ pub struct Saved {
 }
 
 impl Engine {
+    /// The first real call reports any failure.
+    pub async fn prepare(self) {
+        let _ = self.call(json!({ "operation": "prepare" }), Array::new(), None, &JsValue::UNDEFINED).await;
+    }
+
     pub async fn read(&self, files: &[File], layouts: &[Layout], signal: &AbortSignal) -> Result<Data> {
         let names: Vec<_> = files.iter().map(File::name).collect();
         let call = json!({ "operation": "read", "names": names, "layouts": to_text(layouts) });

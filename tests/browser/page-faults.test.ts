@@ -121,7 +121,7 @@ test("a worker that dies shows an error, and the work can be tried again", () =>
 test("a worker that closes without a word shows an error too", () =>
   site.visit(async (page) => {
     // The second worker takes no job, and closes itself once it has started.
-    await page.evaluate(() => {
+    await page.addInitScript(() => {
       const create = URL.createObjectURL;
       URL.createObjectURL = (source) => {
         URL.createObjectURL = create;
@@ -140,10 +140,27 @@ test("a worker that closes without a word shows an error too", () =>
       };
       Object.defineProperty(navigator, "hardwareConcurrency", { value: 2 });
     });
+    await page.reload();
     await choose(page, small("Garden"), "error");
     await reads(page.getByRole("alert"), /There is no forecast.*worker stopped/);
     await press(page, "Try again");
     await reads(chart(page), /next 48 hours/);
+  }));
+
+test("a trap in the page's own wasm is shown, and does not leave a dead page", () =>
+  site.visit(async (page) => {
+    await page.addInitScript(() => {
+      addEventListener("error", (event) => event.preventDefault());
+      // The page's click handler is the first to ask for this.
+      Object.defineProperty(MouseEvent.prototype, "target", {
+        get() {
+          throw new WebAssembly.RuntimeError("unreachable");
+        },
+      });
+    });
+    await page.reload();
+    await page.getByRole("button", { name: "Try the sample" }).dispatchEvent("click");
+    await reads(page.getByRole("alert"), /Hazecast has a fault, and stopped \(unreachable.*Reload the page/);
   }));
 
 test("a tab keeps its work again after another has forgotten it", () =>

@@ -12,6 +12,7 @@ mod fuzz;
 mod layouts;
 mod publishers;
 mod refusals;
+mod repeats;
 mod several;
 mod shapes;
 mod times;

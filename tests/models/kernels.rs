@@ -178,3 +178,18 @@ fn bells_match_near_the_origin_and_far_from_it() {
         }
     }
 }
+
+#[test]
+fn column_passes_skip_gaps() {
+    for length in [0, 1, 7, 8, 9, 15, 16, 17, 100] {
+        let mut values = wide_normal(length, length as u64);
+        values.iter_mut().skip(1).step_by(3).for_each(|value| *value = f64::NAN);
+        let present: Vec<f64> = values.iter().copied().filter(|value| !value.is_nan()).collect();
+        let plain = present.iter().fold((f64::MAX, f64::MIN), |(a, b), &value| (a.min(value), b.max(value)));
+        assert_eq!(extremes(&values), plain);
+        let (count, sum) = count_and_sum(&values);
+        assert_eq!(count, present.len());
+        assert!((sum - present.iter().sum::<f64>()).abs() < 1e-12);
+        assert!(present.iter().all(|&value| contains(&values, value)) && !contains(&values, 0.0));
+    }
+}

@@ -9,6 +9,7 @@ import {
   type ModelSpec,
   type Outcome,
   type Progress,
+  prepare,
   read,
   report,
   run,
@@ -62,6 +63,28 @@ test("read takes text, bytes, a Blob, a File and lists, and leaves the caller's 
   assert.deepEqual([named.sites, named.series[1]?.unit, named.questions], [["Harbour"], "ppb", []]);
   const again = await read({ name: "Harbour.csv", contents: unnamed }, named.files[0]?.layout);
   assert.deepEqual(again.series, named.series);
+});
+
+test("prepare leaves nothing of its own table in what is read next", async () => {
+  const before = await read(text);
+  assert.equal(await prepare(), undefined);
+  assert.deepEqual(await read(text), before);
+});
+
+test("more predictions than fit in memory are refused", async () => {
+  const line = await fit({ kind: "ridge" }, { x: [0, 1], y: new Float32Array(2000), columns: 1 });
+  await assert.rejects(line.predict(new Float32Array(1_000_000)), { kind: "limit" });
+  assert.equal((await line.predict([1])).length, 1000);
+});
+
+test("a worker that runs out of memory says so, and the next call works", () => {
+  const program = `
+    import { read } from "hazecast";
+    await read(new Uint8Array(40 << 20)).catch(({ message }) => console.log(message));
+    console.log((await read("date,pm25\\n2024-01-01,5")).series[0].mean);`;
+  const options = ["--wasm-max-mem-pages=320", "--input-type=module", "--eval", program];
+  const { stdout } = new Folder().linkPackage().run(process.execPath, options);
+  assert.match(stdout, /^The work stopped for lack of memory .*\n5\n$/);
 });
 
 test("run reports progress and partial results, and gives the same numbers with 1, 2 and 4 threads", async () => {

@@ -8,4 +8,4 @@ export type * from "../../wasm/types.js";
 export { HazecastError } from "../error.ts";
 export type * from "../types.ts";
 
-export const { read, run, fit, save, open, report }: Hazecast = functionsOf(pool);
+export const { prepare, read, run, fit, save, open, report }: Hazecast = functionsOf(pool);

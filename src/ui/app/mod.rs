@@ -73,6 +73,7 @@ pub fn mount_app(host: HtmlElement, engine: &Engine) -> AppHandle {
     app.follow_address();
     app.restore();
     app.prefetch_sample();
+    spawn_local(engine.clone().prepare());
     AppHandle { _listeners: events::listen(&app, &root), app }
 }
 
