@@ -151,12 +151,10 @@ test("a trap in the page's own wasm is shown, and does not leave a dead page", (
   site.visit(async (page) => {
     await page.addInitScript(() => {
       addEventListener("error", (event) => event.preventDefault());
-      // The page's click handler is the first to ask for this.
-      Object.defineProperty(MouseEvent.prototype, "target", {
-        get() {
-          throw new WebAssembly.RuntimeError("unreachable");
-        },
-      });
+      // The page's click handler asks for this first.
+      MouseEvent.prototype.composedPath = () => {
+        throw new WebAssembly.RuntimeError("unreachable");
+      };
     });
     await page.reload();
     await page.getByRole("button", { name: "Try the sample" }).dispatchEvent("click");
