@@ -15,15 +15,14 @@ pub struct Axis {
     pub times: Vec<i64>,
     /// Each row's position in `times`; empty where that is the row itself.
     slots: Vec<u32>,
-    /// Each time's count of steps from the first, if all lie on one grid.
+    /// Each time's count of steps from the first, if all lie on one grid; empty where that is its position.
     steps: Option<Vec<u32>>,
 }
 
 impl Axis {
     pub fn new(mut stamps: Vec<i64>, notes: &mut Notes) -> Self {
         if let Some(step) = exact_step(&stamps) {
-            let steps = Some((0..stamps.len() as u32).collect());
-            return Self { steps, step, times: stamps, slots: Vec::new() };
+            return Self { steps: Some(Vec::new()), step, times: stamps, slots: Vec::new() };
         }
         let mut times = without_strays(distinct(&stamps));
         let mut step = usual_gap(&times);
@@ -69,10 +68,11 @@ impl Axis {
         notes: &mut Notes,
     ) -> Option<Series> {
         let (&first, &last) = (self.times.first()?, self.times.last()?);
-        let length = self.steps.as_ref().and_then(|steps| Some((steps, *steps.last()? as usize)));
+        let last_step = |steps: &[u32]| steps.last().map_or(self.times.len() - 1, |&last| last as usize);
+        let length = self.steps.as_ref().map(|steps| (steps, last_step(steps)));
         let is_dense = |last_step: usize, values: &[f64]| last_step / 4 <= values.len() + 16;
         let rows_are_steps =
-            self.slots.is_empty() && length.is_some_and(|(steps, last)| last + 1 == steps.len());
+            self.slots.is_empty() && length.is_some_and(|(_, last)| last + 1 == self.times.len());
         if rows_are_steps && readings.has_neighbours() && is_dense(self.times.len() - 1, &readings.values) {
             let (times, values) = (Times::From(Time(first)), readings.filled(self.times.len()));
             return Some(Series { info, step: self.step, stamp, times, values });
@@ -154,16 +154,20 @@ impl Axis {
 #[inline(never)]
 fn scatter(slots: &[u32], values: &[f64], steps: &[u32], length: usize) -> Vec<f64> {
     let mut all = vec![f64::NAN; length];
-    slots.iter().zip(values).for_each(|(&slot, &value)| all[steps[slot as usize] as usize] = value);
+    slots
+        .iter()
+        .zip(values)
+        .for_each(|(&slot, &value)| all[*steps.get(slot as usize).unwrap_or(&slot) as usize] = value);
     all
 }
 
 /// The step of stamps that need no sorting, snapping or filling, as most files' do not.
+#[cfg_attr(for_download, optimize(speed))]
 fn exact_step(stamps: &[i64]) -> Option<i64> {
     let [first, second, .., last] = *stamps else { return None };
     let step = Some(second - first).filter(|step| *step <= DAY && ROUND_STEPS.contains(step))?;
     let is_sound = first % step == 0 && BELIEVABLE.contains(&first) && BELIEVABLE.contains(&last);
-    (is_sound && (1..stamps.len()).all(|at| stamps[at] - stamps[at - 1] == step)).then_some(step)
+    (is_sound && stamps.windows(2).all(|pair| pair[1] - pair[0] == step)).then_some(step)
 }
 
 fn distinct(stamps: &[i64]) -> Vec<i64> {

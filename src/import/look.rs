@@ -16,11 +16,14 @@ pub enum Look {
 
 impl Look {
     pub fn of(cell: &str) -> Self {
+        let digits = cell.bytes().any(|byte| byte.is_ascii_digit());
         match cell {
             "" => Self::Empty,
             _ if number::plain(cell.as_bytes(), b'.').is_some() => Self::Number,
-            _ if date::parse(cell.as_bytes()).is_some_and(|written| written.is_possible()) => Self::Date,
-            _ if date::is_clock(cell) => Self::Clock,
+            _ if digits && date::parse(cell.as_bytes()).is_some_and(|written| written.is_possible()) => {
+                Self::Date
+            }
+            _ if digits && date::is_clock(cell) => Self::Clock,
             _ => match number::parse(cell) {
                 Cell::Missing => Self::Missing,
                 Cell::Text => Self::Text,

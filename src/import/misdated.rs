@@ -75,7 +75,7 @@ fn suspect<'a>(all: &[&'a Series]) -> Option<(&'a Series, i32, f64, f64)> {
             .filter(|(other, _)| *other != at)
             .map(|(_, other)| &other[1..STEPS_COMPARED - 1]);
         let enough = |other: &&[f64]| {
-            own.iter().zip(*other).filter(|(a, b)| !(*a + *b).is_nan()).count() >= LEAST_PAIRS
+            own.iter().zip(*other).filter(|(a, b)| !(*a + *b).is_nan()).nth(LEAST_PAIRS - 1).is_some()
         };
         stats::mean(others.filter(enough).map(|other| stats::pearson(own, other)))
     };

@@ -2,6 +2,7 @@
 
 use super::Layout;
 use super::vocabulary::{Name, suits};
+use crate::data::POLLUTANTS;
 use crate::data::{Answer, Question, Waits, label, unit_label};
 use crate::math::stats;
 use crate::{Result, fail};
@@ -27,6 +28,9 @@ pub fn magnitude(values: &[f64]) -> (f64, f64) {
 
 /// The unit that the magnitude leaves no doubt about.
 pub fn by_magnitude(quantity: &str, values: &[f64]) -> Option<&'static str> {
+    if POLLUTANTS.contains(&quantity) && !quantity.starts_with("pm") {
+        return None;
+    }
     let (median, high) = magnitude(values);
     Some(match quantity {
         "pm25" | "pm10" if high >= 1.0 || high <= 0.0 => "ug/m3",

@@ -32,11 +32,13 @@ pub fn quantile(sorted: &[f64], share: f64) -> f64 {
 }
 
 /// Pearson's r over the pairs in which both values are present.
+#[cfg_attr(for_download, optimize(speed))]
 pub fn pearson<T: Copy + Into<f64>>(xs: &[T], ys: &[T]) -> f64 {
     let pairs = || {
         xs.iter().zip(ys).map(|(&x, &y)| (x.into(), y.into())).filter(|(x, y): &(f64, f64)| !(x + y).is_nan())
     };
-    let (mean_x, mean_y) = (mean(pairs().map(|pair| pair.0)), mean(pairs().map(|pair| pair.1)));
+    let (count, sum_x, sum_y) = pairs().fold((0.0, 0.0, 0.0), |(n, a, b), (x, y)| (n + 1.0, a + x, b + y));
+    let (mean_x, mean_y) = (sum_x / count, sum_y / count);
     let (xy, xx, yy) = pairs()
         .map(|(x, y)| (x - mean_x, y - mean_y))
         .fold((0.0, 0.0, 0.0), |(xy, xx, yy), (x, y)| (xy + x * y, xx + x * x, yy + y * y));

@@ -50,6 +50,7 @@ impl System {
         state[0] + state[self.arma..self.size].iter().sum::<f64>()
     }
 
+    #[inline(always)]
     fn advance(&self, state: &mut Vector) {
         let first = state[0];
         let mut level = first;
@@ -68,9 +69,9 @@ impl System {
         covariance[..self.size].iter_mut().for_each(|row| self.advance(row));
         let half = *covariance;
         for (at, row) in covariance[..self.size].iter_mut().enumerate() {
-            *row = half.map(|other| other[at]);
+            (0..STATES).for_each(|column| row[column] = half[column][at]);
             self.advance(row);
-            row.iter_mut().zip(self.noise).for_each(|(cell, noise)| *cell += noise * self.noise[at]);
+            row.iter_mut().zip(&self.noise).for_each(|(cell, noise)| *cell += noise * self.noise[at]);
         }
     }
 
@@ -130,7 +131,7 @@ impl Filter {
             if !self.settled {
                 self.update_covariance();
             }
-            self.state.iter_mut().zip(self.gain).for_each(|(state, gain)| *state += gain * error);
+            self.state.iter_mut().zip(&self.gain).for_each(|(state, gain)| *state += gain * error);
         }
         self.system.advance(&mut self.state);
         (error * error / self.variance, self.log_variance)

@@ -1,6 +1,6 @@
 //! Least squares, plain and penalised. The objectives are scikit-learn's.
 //!
-//! Squared error depends on the rows only through their Gram matrix. So smartcore is given a few rows with the
+//! Squared error depends on the rows only through their Gram matrix. So smartcore's lasso is given a few rows with the
 //! same Gram matrix in place of the real ones, which brings it weights, gaps and a cost that ignores their number.
 
 use super::{Linear, limit_width};
@@ -10,9 +10,6 @@ use crate::{Note, error};
 use smartcore::error::Failed;
 use smartcore::linalg::basic::{arrays::Array, matrix::DenseMatrix};
 use smartcore::linear::lasso::{Lasso, LassoParameters};
-use smartcore::linear::linear_regression::{
-    LinearRegression, LinearRegressionParameters, LinearRegressionSolverName,
-};
 
 pub const LINEAR: ModelKind = ModelKind {
     name: "linear",
@@ -100,7 +97,7 @@ impl Learner for Squares {
         limit_width(&rows.x, if matches!(self, Self::Plain) { 1000 } else { 3000 })?;
         let gram = Gram::new(rows.x.values, rows.x.width(), values, outputs, rows.weights);
         let solved = match *self {
-            Self::Plain => least_squares(&gram).map(|slopes| (slopes, true)),
+            Self::Plain => Ok((least_squares(&gram), true)),
             Self::Ridge { l2 } => Ok((gram.ridge(l2), true)),
             Self::Sparse { l1, l2 } if l1 > 0.0 => lasso(&gram, l1, l2),
             Self::Sparse { l2, .. } => Ok((gram.ridge(l2 * gram.weight), true)),
@@ -126,29 +123,10 @@ fn factor(gram: &Gram, l2: f64) -> Cholesky {
     })
 }
 
-/// Columns of length `size`, each followed by its negative, so that smartcore's intercept comes out as zero.
-fn mirrored(columns: &[f64], size: usize) -> Result<DenseMatrix<f64>, Failed> {
-    let mut values = Vec::with_capacity(2 * columns.len());
-    for column in columns.chunks(size) {
-        values.extend_from_slice(column);
-        values.extend(column.iter().map(|value| -value));
-    }
-    DenseMatrix::new(2 * size, columns.len() / size, values, true)
-}
-
-fn least_squares(gram: &Gram) -> Result<Vec<f64>, Failed> {
-    let (size, factor) = (gram.x_means.len(), factor(gram, 0.0));
-    let mut targets = gram.yx.clone();
-    targets.chunks_mut(size).for_each(|target| factor.forward(target));
-    // smartcore's test of rank is absolute, so each column goes in at unit length.
-    let mut columns = factor.lower().to_vec();
-    let lengths: Vec<f64> = columns.chunks(size).map(|column| dot(column, column).sqrt()).collect();
-    columns.iter_mut().enumerate().for_each(|(at, value)| *value /= lengths[at / size]);
-    let solver = LinearRegressionParameters { solver: LinearRegressionSolverName::QR };
-    let fitted: LinearRegression<f64, f64, _, Vec<f64>> =
-        LinearRegression::fit_matrix(&mirrored(&columns, size)?, &mirrored(&targets, size)?, solver)?;
-    let slope = |at: usize| fitted.coefficients().get((at % size, at / size)) / lengths[at % size];
-    Ok((0..targets.len()).map(slope).collect())
+fn least_squares(gram: &Gram) -> Vec<f64> {
+    let (factor, mut slopes) = (factor(gram, 0.0), gram.yx.clone());
+    slopes.chunks_mut(gram.x_means.len()).for_each(|output| factor.solve(output));
+    slopes
 }
 
 /// The slopes, and whether they settled.

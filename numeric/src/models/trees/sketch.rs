@@ -68,6 +68,7 @@ impl Sketch {
 
     /// The finished tree, given the leaves' values in order. With the training `rows`, a threshold lies
     /// halfway between the rows on either side of it; without, at the edge of its bin.
+    #[cfg_attr(for_download, optimize(speed))]
     pub fn finish(&self, binned: &Binned, rows: Option<&[u32]>, values: Vec<f32>, gains: &mut [f64]) -> Tree {
         let whole = super::gradients::weight(self.branches[0].total) as f32;
         let mut leaves = 0;

@@ -189,6 +189,7 @@ impl Splitter {
         }
     }
 
+    #[cfg_attr(for_download, optimize(speed))]
     fn sum_rows(&mut self, random: bool, rng: &mut Rng) {
         self.trial.thresholds.push(i32x4::ZERO);
         if random {
