@@ -6,7 +6,6 @@ import type { Part, Reply } from "./messages.ts";
 import type { Pool } from "./pool.ts";
 import type { Contents, Data, Hazecast, Saved } from "./types.ts";
 
-type Summary = [Inspection, FileReading[]];
 type Head = [outcome: Outcome, layouts: string, hasModels: boolean, holdsTrainingRows: boolean];
 
 const datasets = new WeakMap<Data, { part: Part; layouts: string }>();
@@ -52,16 +51,17 @@ async function bytesOf(part: Part | undefined): Promise<Uint8Array<ArrayBuffer>>
   return part instanceof Blob ? new Uint8Array(await part.arrayBuffer()) : (part as Uint8Array<ArrayBuffer>);
 }
 
-function toData([inspection, files]: Summary, part: Part | undefined, layouts: string): Data {
+function toData(summary: string, part: Part | undefined, layouts: string): Data {
+  const [inspection, files]: [Inspection, FileReading[]] = JSON.parse(summary);
   const data = { ...inspection, files };
   datasets.set(data, { part: part as Part, layouts });
   return data;
 }
 
 function toSaved({ value, parts }: Reply): Saved {
-  const [[outcome, layouts, hasModels, holdsTrainingRows], summary] = value as [Head, Summary?];
+  const [[outcome, layouts, hasModels, holdsTrainingRows], summary] = value as [Head, string | null];
   savedFiles.set(outcome, parts[1] as Part);
-  const data = summary && toData(summary, parts[3], layouts);
+  const data = summary ? toData(summary, parts[3], layouts) : undefined;
   return { outcome, layouts: JSON.parse(layouts), hasModels, holdsTrainingRows, data };
 }
 
@@ -85,7 +85,7 @@ export function functionsOf(pool: Pool): Hazecast {
       const { value, parts } = await pool.call({ operation: "read", plain: true, names, layouts }, sources, {
         signal,
       });
-      return toData(value as Summary, parts[1], layouts);
+      return toData(value as string, parts[1], layouts);
     },
 
     async run(data, study = {}, { models, onPartial, ...control } = {}) {

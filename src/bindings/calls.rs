@@ -221,7 +221,8 @@ impl Call {
     fn data_reply(&self, dataset: Dataset, files: &[FileReading], spare: Option<ArrayBuffer>) -> Reply {
         let (inspection, data) = (dataset.inspect(), dataset_part(&dataset, spare));
         match self.plain {
-            true => Reply { value: to_js(&(inspection, files)), parts: vec![part(&[]), data] },
+            // It holds no NaN, and as text it crosses to JavaScript in one piece.
+            true => Reply { value: to_json(&(inspection, files)).into(), parts: vec![part(&[]), data] },
             false => Reply { value: JsValue::NULL, parts: vec![part(&encode(&(inspection, files))), data] },
         }
     }
