@@ -8,6 +8,7 @@ use super::rows::Rows;
 use super::scan::Group;
 use super::vocabulary;
 use crate::Result;
+use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 const MOST_CANDIDATES: usize = 8;
@@ -42,18 +43,30 @@ pub fn find(plan: &Plan, head: &Head, groups: &[Group], rows: &mut Rows) -> Resu
         matches!(role, Time | TimeOfDay | Year | Month | Day | Minute | Site | Parameter)
     };
     let mut hashes = vec![(Vec::new(), Vec::new()); candidates.len()];
+    let (mut seen, mut times, mut copies) = (HashSet::new(), Vec::new(), 0);
     while rows.number < MOST_ROWS && rows.advance()? {
+        // A row that was pasted twice is told from its copy by no column.
+        let mut whole = DefaultHasher::new();
+        (0..rows.width()).for_each(|at| rows.cell(at).hash(&mut whole));
+        if rows.width() < 2 || !seen.insert(whole.finish()) {
+            copies += usize::from(rows.width() > 1);
+            continue;
+        }
         let mut key = DefaultHasher::new();
         (0..plan.roles.len())
             .filter(|&at| is_key(plan.roles[at]))
             .for_each(|at| rows.cell(at).hash(&mut key));
-        for (&at, (keys, labels)) in candidates.iter().zip(&mut hashes).filter(|_| rows.width() > 1) {
+        times.push(key.finish() as i64);
+        for (&at, (keys, labels)) in candidates.iter().zip(&mut hashes) {
             let (mut key, mut label) = (key.clone(), DefaultHasher::new());
             rows.cell(at).hash(&mut key);
             rows.cell(at).hash(&mut label);
             keys.push(key.finish() as i64);
             labels.push(label.finish() as i64);
         }
+    }
+    if copies * 10 > times.len() && repeats(&mut times) * 5 < times.len() {
+        return Ok(None);
     }
     // A site has many rows, whereas a row number or a reading tells rows apart by being new each time.
     // With the dates in the header, one row is all that a site needs.
@@ -62,7 +75,11 @@ pub fn find(plan: &Plan, head: &Head, groups: &[Group], rows: &mut Rows) -> Resu
         let sites = labels.len() - repeats(&mut labels);
         (repeats(&mut keys) * 200 <= keys.len() && (undated || sites <= most)).then_some(at)
     });
-    Ok(found.next())
+    let names_rows = |at: usize| {
+        head.look(at) == Look::Text && head.column(at).any(|cell| Some(cell) != head.column(at).next())
+    };
+    // With the dates in the header, a name may come twice, as a time may in other tables.
+    Ok(found.next().or(Some(0).filter(|&at| undated && is_label(at) && names_rows(at))))
 }
 
 pub fn repeats(values: &mut [i64]) -> usize {

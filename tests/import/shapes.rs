@@ -301,3 +301,26 @@ fn channels_methods_and_lone_names_are_not_sites() {
         assert!(sites.starts_with("data: ") && !sites.contains('|'), "{header} gives {sites}");
     }
 }
+
+#[test]
+fn repeated_rows_do_not_hide_the_column_of_sites() {
+    let header = "foo,2024-03-01,2024-03-02,2024-03-03\nLeeds,1,2,3\nHull,10,20,30\n";
+    let days = |site: &str, level: u8| {
+        (1..=3).map(|day| format!("2024-03-0{day},{site},{}\n", day * level)).collect::<String>()
+    };
+    for (text, hull) in [
+        (format!("{header}Hull,10,20,30\n"), [10.0, 20.0, 30.0]),
+        (format!("{header}Hull,20,30,40\n"), [15.0, 25.0, 35.0]),
+        (format!("date,foo,pm25\n{}{1}{1}", days("Leeds", 1), days("Hull", 10)), [10.0, 20.0, 30.0]),
+    ] {
+        let dataset = read(&text);
+        let found: Vec<_> =
+            dataset.sites.iter().map(|site| (&*site.name, &site.series[0].values[..])).collect();
+        assert_eq!(found, [("Leeds", &[1.0, 2.0, 3.0][..]), ("Hull", &hull)], "{text}");
+    }
+    let twice = read(format!(
+        "date,sky,pm25\n{}",
+        [days("fog", 1), days("fog", 1)].concat().replace("02,fog", "02,sun")
+    ));
+    assert_eq!((twice.sites.len(), values(&twice, "pm25")), (1, vec![1.0, 2.0, 3.0]));
+}
