@@ -26,13 +26,15 @@ impl ser::Error for Never {
     }
 }
 
+pub type Sink<'a> = &'a mut dyn FnMut(&[u8]);
+
 #[derive(Default)]
 pub struct Writer<'a> {
     pub bytes: ByteBuf,
     /// Whether times and the like are spelt as in JSON.
     pub readable: bool,
     /// Takes each block of bytes, after all that came before it, so that the block is not copied.
-    pub sink: Option<&'a mut dyn FnMut(&[u8])>,
+    pub sink: Option<Sink<'a>>,
 }
 
 impl Writer<'_> {
