@@ -46,11 +46,10 @@ const common: BuildOptions = { bundle: true, target: "es2022", logLevel: "warnin
 
 /** A file's exports as a minified statement that assigns them to `entry`. */
 async function classic(file: string, options: BuildOptions = {}): Promise<string> {
-  const define = { ...options.define, "import.meta.url": '""' };
   const { outputFiles } = await build({
     ...common,
     ...options,
-    define,
+    define: { "import.meta.url": '""' },
     entryPoints: [file],
     format: "iife",
     globalName: "entry",

@@ -212,6 +212,10 @@ pub fn parse_clock(cell: &[u8]) -> Option<Clock> {
     scanner.clock(first)
 }
 
+pub fn is_date(cell: &str) -> bool {
+    parse(cell.as_bytes()).is_some_and(|written| written.is_possible())
+}
+
 /// Whether a cell is a time of day by its look alone.
 pub fn is_clock(cell: &str) -> bool {
     let marked = cell.contains(':')

@@ -46,9 +46,8 @@ impl Line {
 
     /// Takes numbers such as 20240301 for dates, if they could head a table: all are dates, and no word is about time.
     fn find_compact_dates(&mut self) {
-        let is_date = |cell: &str| date::parse(cell.as_bytes()).is_some_and(|written| written.is_possible());
         let fits = |(cell, look): (&String, &Look)| match look {
-            Look::Number => is_date(cell),
+            Look::Number => date::is_date(cell),
             Look::Text => !Name::new(cell).is_about_time(),
             _ => *look == Look::Empty,
         };

@@ -20,9 +20,7 @@ impl Look {
         match cell {
             "" => Self::Empty,
             _ if number::plain(cell.as_bytes(), b'.').is_some() => Self::Number,
-            _ if digits && date::parse(cell.as_bytes()).is_some_and(|written| written.is_possible()) => {
-                Self::Date
-            }
+            _ if digits && date::is_date(cell) => Self::Date,
             _ if digits && date::is_clock(cell) => Self::Clock,
             _ => match number::parse(cell) {
                 Cell::Missing => Self::Missing,

@@ -57,7 +57,12 @@ impl Gram {
 
     /// The slopes, a row for each output, that minimise the weighted squared error plus `l2` times their squares.
     pub fn ridge(&self, l2: f64) -> Vec<f64> {
-        let (factor, mut slopes) = (self.factor(&|_| l2), self.yx.clone());
+        self.slopes(&self.factor(&|_| l2))
+    }
+
+    /// Each output's slopes, from a factor of this matrix.
+    pub fn slopes(&self, factor: &Cholesky) -> Vec<f64> {
+        let mut slopes = self.yx.clone();
         slopes.chunks_exact_mut(self.x_means.len().max(1)).for_each(|output| factor.solve(output));
         slopes
     }

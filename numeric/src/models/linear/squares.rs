@@ -97,7 +97,7 @@ impl Learner for Squares {
         limit_width(&rows.x, if matches!(self, Self::Plain) { 1000 } else { 3000 })?;
         let gram = Gram::new(rows.x.values, rows.x.width(), values, outputs, rows.weights);
         let solved = match *self {
-            Self::Plain => Ok((least_squares(&gram), true)),
+            Self::Plain => Ok((gram.slopes(&factor(&gram, 0.0)), true)),
             Self::Ridge { l2 } => Ok((gram.ridge(l2), true)),
             Self::Sparse { l1, l2 } if l1 > 0.0 => lasso(&gram, l1, l2),
             Self::Sparse { l2, .. } => Ok((gram.ridge(l2 * gram.weight), true)),
@@ -121,12 +121,6 @@ fn factor(gram: &Gram, l2: f64) -> Cholesky {
         0.0 => gram.weight,
         squares => squares * JITTER + l2 * gram.weight,
     })
-}
-
-fn least_squares(gram: &Gram) -> Vec<f64> {
-    let (factor, mut slopes) = (factor(gram, 0.0), gram.yx.clone());
-    slopes.chunks_mut(gram.x_means.len()).for_each(|output| factor.solve(output));
-    slopes
 }
 
 /// The slopes, and whether they settled.
