@@ -1,7 +1,7 @@
 // The workers themselves: started when needed, reused while warm, and ended when idle.
 
 import type { Host, Thread } from "./host.ts";
-import type { FromWorker } from "./messages.ts";
+import type { FromWorker, ToWorker } from "./messages.ts";
 
 /** Wasm never gives memory back, so a worker is ended soon after its last call. */
 const IDLE_MS = 20_000;
@@ -28,6 +28,11 @@ export class Crew {
     member.setIdle(false);
     member.listener = listener;
     return member;
+  }
+
+  /** Tells the worker that will be taken next, if it has been started. */
+  forewarn(message: ToWorker): void {
+    this.#idle.at(-1)?.post(message);
   }
 
   release(member: Member): void {

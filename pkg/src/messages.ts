@@ -12,6 +12,8 @@ export interface Reply {
 
 export type ToWorker =
   | { type: "start"; module: WebAssembly.Module; blobs: boolean }
+  /** Files of this size are being loaded for the next call. */
+  | { type: "expect"; size: number }
   | { type: "call"; call: string; key: number | undefined; parts: Part[]; threads: number }
   /** The way to a helper, for the worker that has the call. */
   | { type: "helper"; port: MessagePort }

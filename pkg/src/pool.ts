@@ -78,7 +78,10 @@ export class Pool {
     return (trains ? training : errands).use(
       trains ? Math.min(threads, cores) : 1,
       control.signal,
-      async () => converse(crew, call, await Promise.all(sources.map(sendable)), { ...control, threads }),
+      async () => {
+        if (size > 0) crew.forewarn({ type: "expect", size });
+        return converse(crew, call, await Promise.all(sources.map(sendable)), { ...control, threads });
+      },
     );
   }
 }

@@ -6,7 +6,7 @@ use super::plan::{Field, Plan};
 use super::scan::Group;
 use super::units::{self, INDEX, Unknown};
 use super::vocabulary::{self, Meaning, Name};
-use super::{Findings, Layout, Role, clean};
+use super::{Findings, Layout, Role, clean, number};
 use crate::Result;
 use crate::data::{DAY, Kind, Sensor, Series, SeriesInfo, Stamp, Statistic, label, unit_label};
 use std::collections::HashMap;
@@ -90,7 +90,7 @@ impl Assembly<'_> {
             let also = plan
                 .publisher
                 .get("missing")
-                .and_then(|code| code.parse().ok())
+                .and_then(|code| number::plain(code.as_bytes(), b'.'))
                 .filter(|_| info.is_pollution());
             clean::remove_codes(track, self.layout.missing.as_deref(), also, notes);
             let tenths = plan.publisher.lists("tenths", &heading.name.key).then_some(10.0);

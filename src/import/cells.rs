@@ -1,19 +1,16 @@
 //! Reads the cells that are not plain numbers, and counts what was done with them.
 
-use super::memo::{Key, Memo};
+use super::memo::{Key, Memo, REMEMBERED, is_same};
 use super::notes::{Notes, excerpt};
 use super::number::{self, Cell, Mark};
 use super::plan::{Field, Plan};
+use super::qualifier::{Effect, Purpose, Qualifiers};
 use super::rows::{self, Rows};
 use super::sparse::Sparse;
-use super::vocabulary::{self, Name};
 use super::{Role, compass, roles};
 use crate::data::{convert, unit_label};
 use fnv::FnvHashMap;
-use std::rc::Rc;
 
-/// Words in a column repeat, so their meanings are kept; up to this many, since numbers do not.
-const REMEMBERED: usize = 4096;
 /// More levels than this make free text, not a category.
 pub const MOST_CATEGORIES: usize = 64;
 /// For the rare series that changes between ppb and µg/m³.
@@ -27,30 +24,20 @@ pub struct Track {
     pub readings: Sparse,
     /// The first unit that a cell named, to which later ones are converted.
     pub unit: Option<String>,
-    unit_source: Option<Rc<Qualifier>>,
-    unit_now: Option<String>,
+    /// By purpose. Flags and units mostly repeat the row above.
+    last_effects: [Effect; 3],
     pub categories: Vec<String>,
-}
-
-/// A cell that flags a reading, gives its unit, or both.
-struct Qualifier {
-    text: String,
-    name: Name,
-    invalid: bool,
-    /// "No", "false" or 0, which is invalid under a header such as "Valid".
-    denial: bool,
-    unknown: bool,
 }
 
 #[derive(Default)]
 pub struct Cells {
     /// Each with the degrees that it would be as a point of the compass.
     cells: FnvHashMap<Vec<u8>, (Cell, Option<f64>)>,
-    qualifiers: FnvHashMap<Vec<u8>, Rc<Qualifier>>,
+    qualifiers: Qualifiers,
     /// By track, the words that give a value or none, with nothing to count.
     words: Memo<f64>,
-    /// For each column: None for a unit, and for a flag whether it states validity.
-    validity: Vec<Option<bool>>,
+    /// By column, for those of flags and units.
+    purposes: Vec<Purpose>,
     below: usize,
     above: usize,
     flagged: usize,
@@ -68,18 +55,21 @@ pub struct Cells {
 impl Cells {
     pub fn new(plan: &Plan) -> Self {
         let columns = plan.roles.iter().zip(&plan.header.columns);
-        let validity = columns.map(|(role, column)| {
-            (*role == Role::Flag).then(|| roles::is_validity(&column.name, &column.text))
+        let purposes = columns.map(|(role, column)| match role {
+            Role::Flag if roles::is_validity(&column.name, &column.text) => Purpose::Validity,
+            Role::Flag => Purpose::Flag,
+            _ => Purpose::Unit,
         });
-        Self { compass_o: plan.compass_o, validity: validity.collect(), ..Self::default() }
+        Self { compass_o: plan.compass_o, purposes: purposes.collect(), ..Self::default() }
     }
 
     /// NaN if there is no reading. `owner` tells the track from all others.
     #[inline(always)]
     pub fn value(&mut self, row: &Rows, field: &Field, track: &mut Track, owner: usize) -> f64 {
         // Only with a proved decimal mark is 1.234 a plain number.
-        let plain =
-            || row.plain(field.column, field.decimal.unwrap_or(0)).filter(|_| field.role != Role::Category);
+        let plain = || {
+            number::bare(row.cell(field.column), field.decimal.unwrap_or(0)).filter(|_| field.holds_numbers())
+        };
         let key = row.stretch((field.column, field.column)).and_then(|(text, length)| Key::of(text, length));
         match key.and_then(|key| self.words.get(key, owner)) {
             Some(value) => value,
@@ -161,56 +151,57 @@ impl Cells {
                 f64::NAN
             }
             Mark::Unit(name) => {
-                track.unit_now = name.unit(track.quantity.as_deref());
-                self.in_first_unit(value, track)
+                let quantity = track.quantity.as_deref();
+                self.in_first_unit(value, name.unit(quantity).as_ref(), &mut track.unit, quantity)
             }
         }
     }
 
     /// Applies the cell of a flag or a unit.
+    #[inline(always)]
+    pub fn qualify(&mut self, value: f64, cell: &[u8], column: usize, track: &mut Track) -> f64 {
+        let purpose = self.purposes[column];
+        let last = &track.last_effects[purpose as usize];
+        if is_same(cell, &last.cell) && !last.matters {
+            value
+        } else {
+            self.apply(value, cell, purpose, track)
+        }
+    }
+
     #[inline(never)]
-    pub fn qualify(&mut self, value: f64, row: &Rows, column: usize, track: &mut Track) -> f64 {
-        let (bytes, validity) = (row.cell(column), self.validity[column]);
-        let qualifier = match self.qualifiers.get(bytes) {
-            Some(known) => known.clone(),
-            None => {
-                let qualifier = Rc::new(Qualifier::new(&rows::text(bytes)));
-                if self.qualifiers.len() < REMEMBERED {
-                    self.qualifiers.insert(bytes.to_vec(), qualifier.clone());
-                }
-                qualifier
-            }
-        };
-        if validity.is_some_and(|validity| qualifier.invalid || validity && qualifier.denial) {
+    fn apply(&mut self, value: f64, cell: &[u8], purpose: Purpose, track: &mut Track) -> f64 {
+        let Track { quantity, unit: first, last_effects, .. } = track;
+        let effect = &mut last_effects[purpose as usize];
+        if effect.cell != cell {
+            *effect = self.qualifiers.effect(cell, purpose, quantity.as_deref());
+        }
+        if effect.invalid {
             self.flagged += 1;
             return f64::NAN;
         }
-        if track.unit_source.as_ref().is_none_or(|source| !Rc::ptr_eq(source, &qualifier)) {
-            let spelled = validity.is_none() && track.quantity.is_none() && !qualifier.text.is_empty();
-            // A lone letter in a flag is no unit.
-            let named = qualifier
-                .name
-                .unit(track.quantity.as_deref())
-                .filter(|_| validity.is_none() || qualifier.text.len() > 2);
-            let index = validity.is_none() && super::units::is_index(&qualifier.name);
-            let other = || spelled.then(|| excerpt(&qualifier.text));
-            track.unit_now = if index { Some(super::units::INDEX.to_owned()) } else { named.or_else(other) };
-            track.unit_source = Some(qualifier.clone());
+        if let Some(flag) = &effect.unknown {
+            tally(&mut self.unknown_flags, flag);
+            return value;
         }
-        if validity.is_some() && qualifier.unknown && track.unit_now.is_none() {
-            tally(&mut self.unknown_flags, &qualifier.text);
-        }
-        self.in_first_unit(value, track)
+        let value = self.in_first_unit(value, effect.unit.as_ref(), first, quantity.as_deref());
+        effect.matters = effect.unit.is_some() && effect.unit != *first;
+        value
     }
 
-    fn in_first_unit(&mut self, value: f64, track: &mut Track) -> f64 {
-        let Some(unit) = &track.unit_now else { return value };
-        let first = track.unit.get_or_insert_with(|| unit.clone());
+    fn in_first_unit(
+        &mut self,
+        value: f64,
+        unit: Option<&String>,
+        first: &mut Option<String>,
+        quantity: Option<&str>,
+    ) -> f64 {
+        let Some(unit) = unit else { return value };
+        let first = first.get_or_insert_with(|| unit.clone());
         if first == unit || super::clean::is_code(value) {
             return value;
         }
-        let converted =
-            convert(value, track.quantity.as_deref().unwrap_or_default(), unit, first, REFERENCE_CELSIUS);
+        let converted = convert(value, quantity.unwrap_or_default(), unit, first, REFERENCE_CELSIUS);
         *(if converted.is_some() { &mut self.converted } else { &mut self.unconvertible }) += 1;
         converted.unwrap_or(f64::NAN)
     }
@@ -219,7 +210,9 @@ impl Cells {
         notes.count("below-detection", "Readings below a detection limit, taken as half of it", self.below);
         notes.count("above-range", "Readings above a limit, taken as that limit", self.above);
         notes.count("invalid", "Readings dropped because they are flagged as invalid", self.flagged);
-        notes.count("units", &conversion_note(), self.converted);
+        if self.converted > 0 {
+            notes.count("units", &conversion_note(), self.converted);
+        }
         notes.count(
             "units",
             "Readings dropped because their unit does not convert to that of their series",
@@ -265,18 +258,4 @@ pub fn tally((count, example): &mut (usize, String), text: &str) {
         *example = excerpt(text);
     }
     *count += 1;
-}
-
-impl Qualifier {
-    fn new(text: &str) -> Self {
-        let name = Name::new(text);
-        let negative = text.parse().is_ok_and(|code: f64| code < 0.0);
-        let invalid = negative || vocabulary::is("invalid", &name.key) || name.key.starts_with("invalid");
-        let denial = vocabulary::is("no", &name.key) && !name.key.is_empty();
-        let unknown = !name.key.trim_start_matches('0').is_empty()
-            && !denial
-            && !vocabulary::is("valid", &name.key)
-            && !vocabulary::is("blank", &name.key);
-        Self { text: text.to_owned(), name, invalid, denial, unknown }
-    }
 }

@@ -165,8 +165,7 @@ impl Head {
     }
 
     pub fn numbers(&self, at: usize) -> impl Iterator<Item = f64> {
-        self.column(at)
-            .filter_map(|(cell, _)| number::plain(cell.as_bytes(), b'.').or_else(|| cell.parse().ok()))
+        self.column(at).filter_map(|(cell, _)| number::bare(cell.as_bytes(), b'.'))
     }
 }
 

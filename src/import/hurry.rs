@@ -1,8 +1,9 @@
 //! Gets the scan optimised before it starts.
 //!
 //! Engines optimise a function on another thread once it has run often. Idle calls set that off, so that it happens
-//! while the Layout is inferred.
+//! while the files are on their way and the Layout is inferred.
 
+use super::batch::Batch;
 use super::cells::Cells;
 use super::record::{Place, record, record_plain};
 use super::rows::Rows;
@@ -15,6 +16,7 @@ const LEAST_BYTES: u64 = 1 << 18;
 /// Enough for V8, which counts the bytes of machine code up to a function's end.
 const IDLE_CALLS: usize = 10_500;
 
+/// Reading does this too, so a caller gains only by doing it earlier.
 pub fn before(bytes: u64) {
     static DONE: AtomicBool = AtomicBool::new(false);
     if bytes < LEAST_BYTES || DONE.swap(true, Ordering::Relaxed) {
@@ -23,10 +25,11 @@ pub fn before(bytes: u64) {
     // Memory grows at a cost for each step, and at none for pages that stay untouched.
     black_box(Vec::<u8>::with_capacity(8 << 20));
     let (mut rows, shortcut, mut cells) = (Rows::new("", b','), Shortcut::default(), Cells::default());
-    let (rows, fields, tracks) = black_box((&mut rows, &[][..], &mut [][..]));
+    let mut batch = Batch::default();
+    let (rows, fields, batch, tracks) = black_box((&mut rows, &[][..], &mut batch, &mut [][..]));
     for _ in 0..IDLE_CALLS {
         let place = Place { tracks, earlier_tracks: 0, row: 0 };
-        black_box((rows.advance().is_ok(), record(rows, fields, &mut cells, place)));
-        black_box((record_plain(rows, fields, tracks, 0), shortcut.moment(rows)));
+        black_box((rows.advance().is_ok(), record(rows, fields, batch, &mut cells, place)));
+        black_box((record_plain(rows, fields, batch, tracks, 0), shortcut.moment(rows)));
     }
 }

@@ -5,6 +5,7 @@
 
 mod assemble;
 mod axis;
+mod batch;
 mod cells;
 mod clean;
 mod combine;
@@ -15,6 +16,7 @@ mod head;
 mod header;
 mod hidden_site;
 mod hurry;
+mod labels;
 mod limits;
 mod look;
 mod memo;
@@ -24,6 +26,7 @@ mod notes;
 mod number;
 mod packed;
 mod plan;
+mod qualifier;
 mod questions;
 mod record;
 mod repeats;
@@ -46,6 +49,8 @@ mod vocabulary;
 mod workbook;
 
 pub use crate::data::{ColumnLayout, DateOrder, Layout, Role};
+#[cfg(target_arch = "wasm32")]
+pub(crate) use hurry::before as hurry_before;
 pub(crate) use limits::check_grid;
 pub use limits::check_size;
 pub use notes::quotes_nothing;

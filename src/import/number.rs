@@ -4,8 +4,8 @@ use super::vocabulary::{self, Name};
 
 const POWERS_OF_TEN: [f64; 16] =
     [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-const DIVISORS: [[f64; 8]; 2] =
-    [[1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7], [-1e0, -1e1, -1e2, -1e3, -1e4, -1e5, -1e6, -1e7]];
+/// Beyond this, a value is a fill code and would overflow the models' 32-bit numbers.
+const LARGEST: f64 = 1e30;
 
 #[derive(Clone, Debug)]
 pub enum Cell {
@@ -41,6 +41,7 @@ pub enum Mark {
 
 /// The common case, exactly: a sign, and up to 15 digits with at most one decimal mark.
 #[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
 pub fn plain(cell: &[u8], decimal: u8) -> Option<f64> {
     let (negative, digits) = match cell {
         [b'-', rest @ ..] => (true, rest),
@@ -63,30 +64,27 @@ pub fn plain(cell: &[u8], decimal: u8) -> Option<f64> {
     Some(if negative { -value } else { value })
 }
 
-/// [`plain`] for the first `length` bytes of `text`, all digits at once. None too unless they lie in a word of it.
+/// A number as programs write it, with all the digits of a float or with an exponent.
+#[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
+pub fn long(cell: &[u8], decimal: u8) -> Option<f64> {
+    let mut copy = [0; 32];
+    let cell = match (decimal, cell) {
+        (b'.', [b'-' | b'0'..=b'9', .., b'0'..=b'9']) => cell,
+        (b',', [b'-' | b'0'..=b'9', .., b'0'..=b'9']) if !cell.contains(&b'.') => {
+            let copy = copy.get_mut(..cell.len())?;
+            copy.iter_mut().zip(cell).for_each(|(to, &byte)| *to = if byte == b',' { b'.' } else { byte });
+            copy
+        }
+        _ => return None,
+    };
+    fast_float2::parse(cell).ok().filter(|value: &f64| value.abs() < LARGEST)
+}
+
+/// [`plain`] or [`long`].
 #[inline(always)]
-pub fn short(text: &[u8], length: usize, decimal: u8) -> Option<f64> {
-    const EACH: u64 = u64::MAX / 0xff;
-    let word = u64::from_le_bytes(*text.first_chunk()?);
-    let sign = usize::from(word as u8 == b'-');
-    if length > 8 || length <= sign {
-        return None;
-    }
-    // The last digit goes to the top byte, with zeros before the first.
-    let mut digits = (word ^ (EACH * 0x30) ^ (sign as u64 * u64::from(b'-' ^ 0x30))) << (64 - 8 * length);
-    let others = (digits.wrapping_add(EACH * 0x76) | digits) & (EACH * 0x80);
-    // Whether a reading has decimals cannot be predicted, so the mark is taken out without a branch.
-    let mark = others >> 7;
-    let before = mark - u64::from(mark != 0);
-    let misplaced = mark & (before | 1 << 56);
-    if misplaced | ((digits & (mark * 0xff)) ^ (mark * u64::from(decimal ^ 0x30))) != 0 {
-        return None;
-    }
-    digits = (digits & !(before | (mark * 0xff))) | (digits & before) << 8;
-    let places = others.leading_zeros() as usize / 8 % 8;
-    digits = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-    digits = (digits.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-    Some(f64::from((digits.wrapping_mul(10_000 << 32 | 1) >> 32) as i32) / DIVISORS[sign][places])
+pub fn bare(cell: &[u8], decimal: u8) -> Option<f64> {
+    plain(cell, decimal).or_else(|| long(cell, decimal))
 }
 
 pub fn parse(cell: &str) -> Cell {
@@ -162,7 +160,6 @@ fn value(digits: &str, decimal: char, exponent: &str) -> Option<f64> {
         }
         _ => true,
     };
-    let value: f64 = fast_float2::parse(format!("0{}.{fraction}0{exponent}", groups.concat())).ok()?;
-    // Beyond this, a value is a fill code and would overflow the models' 32-bit numbers.
-    (grouped && value < 1e30).then_some(value)
+    let whole = if grouped { groups.concat() } else { return None };
+    long(["0", &whole, ".", fraction, "0", exponent].concat().as_bytes(), b'.')
 }

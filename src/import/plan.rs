@@ -38,10 +38,9 @@ pub struct Field {
 }
 
 impl Field {
-    /// Whether it holds numbers with no flag or unit beside them.
     #[inline(always)]
-    pub fn is_bare(&self) -> bool {
-        self.role != Role::Category && self.qualifiers.is_empty()
+    pub fn holds_numbers(&self) -> bool {
+        self.role != Role::Category
     }
 }
 

@@ -1,7 +1,7 @@
 //! Files the readings of one row.
 
+use super::batch::{self, Batch};
 use super::cells::{Cells, Track};
-use super::number;
 use super::plan::Field;
 use super::rows::Rows;
 
@@ -16,18 +16,21 @@ pub struct Place<'a> {
 /// Gives the number of readings.
 #[inline(never)]
 #[cfg_attr(for_download, optimize(speed))]
-pub fn record(row: &Rows, fields: &[Field], cells: &mut Cells, place: Place) -> usize {
+pub fn record(row: &Rows, fields: &[Field], batch: &mut Batch, cells: &mut Cells, place: Place) -> usize {
     let mut count = fields.len();
-    for fields in fields.chunks(u32::BITS as usize) {
-        let mut left = record_plain(row, fields, place.tracks, place.row);
+    for fields in fields.chunks(batch::CELLS) {
+        let mut left = record_plain(row, fields, batch, place.tracks, place.row);
         while left != 0 {
-            let field = &fields[left.trailing_zeros() as usize];
+            let at = left.trailing_zeros() as usize;
             left &= left - 1;
+            let (field, mut value) = (&fields[at], batch.values[at]);
             let track = &mut place.tracks[field.track];
-            let mut value = cells.value(row, field, track, place.earlier_tracks + field.track);
+            if value.is_nan() {
+                value = cells.value(row, field, track, place.earlier_tracks + field.track);
+            }
             for &column in &field.qualifiers {
                 if !value.is_nan() {
-                    value = cells.qualify(value, row, column, track);
+                    value = cells.qualify(value, row.cell(column), column, track);
                 }
             }
             if value.is_nan() {
@@ -40,19 +43,22 @@ pub fn record(row: &Rows, fields: &[Field], cells: &mut Cells, place: Place) -> 
     count
 }
 
-/// Files the short plain numbers that go on from the row above, and gives a bit for each other field.
-/// With no call in it, the loop stays in registers.
+/// Files the short numbers that go on from the row above with no flag or unit, and gives a bit for each other field.
+/// With no call in them, the loops stay in registers.
 #[inline(never)]
 #[cfg_attr(for_download, optimize(speed))]
-pub fn record_plain(row: &Rows, fields: &[Field], tracks: &mut [Track], at: u32) -> u32 {
-    let ((text, spans), mut left, mut bit) = (row.spans(), 0, 1u32);
-    for field in fields {
-        let mut file = || {
-            let &(start, end) = spans.get(field.column).filter(|_| field.is_bare())?;
-            let value = number::short(text.get(start..)?, end - start, field.decimal.unwrap_or(0))?;
-            tracks.get_mut(field.track)?.readings.go_on(at, value)
-        };
-        if file().is_none() {
+pub fn record_plain(row: &Rows, fields: &[Field], batch: &mut Batch, tracks: &mut [Track], at: u32) -> u32 {
+    let (text, spans) = row.spans();
+    let decimal = fields.last().and_then(|field| field.decimal);
+    for (slot, field) in fields.iter().take(batch::CELLS).enumerate() {
+        let span = spans.get(field.column).filter(|_| field.holds_numbers() && field.decimal == decimal);
+        batch.put(slot, text, span);
+    }
+    batch.parse(fields.len(), decimal.unwrap_or(0));
+    let (mut left, mut bit) = (0, 1u32);
+    for (field, &value) in fields.iter().zip(&batch.values) {
+        let track = tracks.get_mut(field.track).filter(|_| field.qualifiers.is_empty() && !value.is_nan());
+        if track.and_then(|track| track.readings.go_on(at, value)).is_none() {
             left |= bit;
         }
         bit <<= 1;

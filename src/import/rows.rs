@@ -1,6 +1,6 @@
 //! Cuts text into rows and cells, one row at a time.
 
-use super::{limits, number};
+use super::limits;
 use crate::{Result, fail};
 use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
 use std::borrow::Cow;
@@ -206,16 +206,6 @@ impl<'a> Rows<'a> {
         spans.get(at).map_or(&[], |&(start, end)| &text[start..end])
     }
 
-    /// The value of a cell that is a plain number.
-    #[inline(never)]
-    #[cfg_attr(for_download, optimize(speed))]
-    pub fn plain(&self, at: usize, decimal: u8) -> Option<f64> {
-        let (text, spans) = self.spans();
-        let &(start, end) = spans.get(at)?;
-        number::short(&text[start..], end - start, decimal)
-            .or_else(|| number::plain(&text[start..end], decimal))
-    }
-
     pub fn cells(&self) -> Vec<String> {
         (0..self.width()).map(|at| text(self.cell(at)).into_owned()).collect()
     }
@@ -272,10 +262,6 @@ mod tests {
             assert_eq!((quick.position, quick.width()), (end, library.width()), "{text:?}");
             for at in 0..quick.width() {
                 assert_eq!(quick.cell(at), library.cell(at), "{text:?}");
-                let value = quick.plain(at, b'.');
-                let bits = |value: Option<f64>| value.map(f64::to_bits);
-                assert_eq!(bits(value), bits(number::plain(quick.cell(at), b'.')), "{text:?}");
-                assert!(value.is_none() || value == quick.cells()[at].parse().ok(), "{text:?}");
             }
         }
     }

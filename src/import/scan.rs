@@ -1,6 +1,8 @@
 //! The pass over every row. It keeps numbers only, grouped by site and parameter.
 
+use super::batch::Batch;
 use super::cells::{Cells, Track, tally};
+use super::labels::Labels;
 use super::limits::Budget;
 use super::look::Look;
 use super::notes::Notes;
@@ -41,12 +43,11 @@ pub struct Scan<'a> {
     timing: Timing,
     /// Those that go by the column of times that is being read.
     fields: &'a [Field],
-    site_columns: Vec<usize>,
-    parameter_columns: Vec<usize>,
-    /// The cells that name the current group. An empty cell or a ditto mark repeats the one above.
-    labels: Vec<Vec<u8>>,
-    current: Option<usize>,
-    by_bytes: HashMap<Vec<u8>, usize>,
+    /// The sites' columns, and then the parameters'.
+    labels: Labels,
+    site_columns: usize,
+    by_name: HashMap<Vec<u8>, usize>,
+    batch: Batch,
     /// The site that a caption names, where blocks are stacked, and the last caption seen.
     block: Option<String>,
     caption: Option<String>,
@@ -69,16 +70,15 @@ pub struct Scan<'a> {
 
 impl<'a> Scan<'a> {
     pub fn new(plan: &'a Plan, timing: Timing) -> Self {
-        let (site_columns, parameter_columns) = (plan.columns(Role::Site), plan.columns(Role::Parameter));
+        let site_columns = plan.columns(Role::Site);
         Self {
             plan,
             timing,
             fields: &plan.fields,
-            labels: vec![Vec::new(); site_columns.len() + parameter_columns.len()],
-            site_columns,
-            parameter_columns,
-            current: None,
-            by_bytes: HashMap::new(),
+            site_columns: site_columns.len(),
+            labels: Labels::new([site_columns, plan.columns(Role::Parameter)].concat()),
+            by_name: HashMap::new(),
+            batch: Batch::default(),
             block: None,
             caption: None,
             after_data: plan.header.body,
@@ -107,8 +107,9 @@ impl<'a> Scan<'a> {
         self.fields = &fields[from(block)..from(block + 1)];
         if block > 0 {
             self.timing.move_to(self.plan, starts[block]);
-            (self.current, self.next_table, self.block) = (None, None, None);
-            self.by_bytes.clear();
+            (self.next_table, self.block) = (None, None);
+            self.labels.forget_groups();
+            self.by_name.clear();
         }
     }
 
@@ -136,7 +137,7 @@ impl<'a> Scan<'a> {
         }
         self.rows_read += 1;
         (self.after_data, self.caption) = ((row.position, row.number), None);
-        let group = self.group(row, budget);
+        let group = self.labels.group(row).unwrap_or_else(|| self.find_group(budget));
         let time = moment.midnight + moment.seconds.unwrap_or(0);
         if let Some(offset) = moment.offset {
             self.groups[group].note_offset(time - offset, offset);
@@ -215,36 +216,12 @@ impl<'a> Scan<'a> {
     fn record(&mut self, row: &Rows, fields: &[Field], group: usize) -> usize {
         let Group { times, tracks, .. } = &mut self.groups[group];
         let place = Place { earlier_tracks: group * tracks.len(), tracks, row: times.len() as u32 - 1 };
-        record(row, fields, &mut self.cells, place)
-    }
-
-    #[inline(always)]
-    fn group(&mut self, row: &Rows, budget: &mut Budget) -> usize {
-        for (label, &column) in
-            self.labels.iter_mut().zip(self.site_columns.iter().chain(&self.parameter_columns))
-        {
-            let cell = row.cell(column);
-            if !is_same(cell, label) && relabel(label, cell) {
-                self.current = None;
-            }
-        }
-        match self.current {
-            Some(group) => group,
-            None => {
-                let group = self.find_group(budget);
-                *self.current.insert(group)
-            }
-        }
+        record(row, fields, &mut self.batch, &mut self.cells, place)
     }
 
     #[inline(never)]
     fn find_group(&mut self, budget: &mut Budget) -> usize {
-        let mut key = self.labels.join(&0xff);
-        key.extend(self.block.iter().flat_map(|name| name.bytes()));
-        if let Some(&group) = self.by_bytes.get(&key) {
-            return group;
-        }
-        let (sites, parameters) = self.labels.split_at(self.site_columns.len());
+        let (sites, parameters) = self.labels.cells().split_at(self.site_columns);
         let join = |labels: &[Vec<u8>], between: &str| {
             Some(labels.iter().map(|label| label_text(label)).collect::<Vec<_>>().join(between))
                 .filter(|text| !text.is_empty())
@@ -257,7 +234,7 @@ impl<'a> Scan<'a> {
         let names = [site.as_deref(), parameter.as_ref().map(|(text, _)| text.as_str())];
         let mut folded = names.map(|name| vocabulary::folded(name.unwrap_or_default())).join(&0xfe);
         folded.push(0xfe);
-        let group = *self.by_bytes.entry(folded).or_insert(self.groups.len());
+        let group = *self.by_name.entry(folded).or_insert(self.groups.len());
         if group == self.groups.len() {
             let mut tracks: Vec<Track> = (0..self.plan.tracks()).map(|_| Track::default()).collect();
             for field in &self.plan.fields {
@@ -266,7 +243,7 @@ impl<'a> Scan<'a> {
             budget.series += tracks.len();
             self.groups.push(Group { site, parameter, tracks, ..Group::default() });
         }
-        self.by_bytes.insert(key, group);
+        self.labels.set_group(group);
         group
     }
 
@@ -293,8 +270,9 @@ impl<'a> Scan<'a> {
     fn sort_out(&mut self, row: &Rows) {
         let cells = row.cells();
         if self.plan.header.matches(&cells) {
-            if let Some(caption) = self.caption.take().filter(|_| self.site_columns.is_empty()) {
-                (self.block, self.current, self.stacked) = (Some(caption), None, true);
+            if let Some(caption) = self.caption.take().filter(|_| self.site_columns == 0) {
+                (self.block, self.stacked) = (Some(caption), true);
+                self.labels.forget_groups();
             }
             return;
         }
@@ -366,25 +344,6 @@ impl<'a> Scan<'a> {
         self.cells.report(notes);
         Ok(())
     }
-}
-
-/// Wasm has no instruction for this, and its library compares a byte at a time.
-#[inline(always)]
-fn is_same(a: &[u8], b: &[u8]) -> bool {
-    let ends = |text: &[u8]| {
-        Some((u64::from_le_bytes(*text.first_chunk()?), u64::from_le_bytes(*text.last_chunk()?)))
-    };
-    a.len() == b.len() && if (8..=16).contains(&a.len()) { ends(a) == ends(b) } else { a == b }
-}
-
-/// Says whether the cell gave a new label.
-#[inline(never)]
-fn relabel(label: &mut Vec<u8>, cell: &[u8]) -> bool {
-    let is_new = !matches!(cell.trim_ascii(), b"" | b"\"");
-    if is_new {
-        cell.clone_into(label);
-    }
-    is_new
 }
 
 /// A code that has been through a column of decimals is the same code: 12.0 is 12.

@@ -1,8 +1,9 @@
-//! Knows a row's time without parsing it, where its date is spelt as the row above has it and its clock has been seen.
+//! Knows a row's time without parsing it, where its date is spelt as the row above has it and its hour has been seen.
 
 use super::memo::{Key, Memo};
 use super::rows::Rows;
 use super::timing::Moment;
+use crate::data::DAY;
 
 #[derive(Default)]
 pub struct Shortcut {
@@ -39,8 +40,10 @@ impl Shortcut {
     #[cfg_attr(for_download, optimize(speed))]
     pub fn moment(&self, row: &Rows) -> Option<Moment> {
         let ((date, clock), (above, midnight)) = (self.keys(row)?, self.above?);
-        let (seconds, offset) = self.clocks.get(clock, 0).filter(|_| date == above)?;
-        Some(Moment { midnight, seconds, offset })
+        let (hour, past) = clock.on_the_hour();
+        let (seconds, offset) = self.clocks.get(hour, 0).filter(|_| date == above)?;
+        let seconds = seconds.map(|seconds| seconds + past);
+        (seconds <= Some(DAY)).then_some(Moment { midnight, seconds, offset })
     }
 
     /// Takes the time of a row that had to be parsed, and what its date's own cell gave.
@@ -53,7 +56,8 @@ impl Shortcut {
         }
         if let Some((moment, (date, clock))) = moment.zip(self.keys(row)) {
             self.above = Some((date, moment.midnight));
-            self.clocks.set(Some(clock), 0, (moment.seconds, moment.offset));
+            let (hour, past) = clock.on_the_hour();
+            self.clocks.set(Some(hour), 0, (moment.seconds.map(|seconds| seconds - past), moment.offset));
         }
     }
 }

@@ -50,7 +50,7 @@ pub fn read(
     for failure in failures {
         findings.notes.say("skipped", format!("Part of {} is left out. {failure}", file.name));
     }
-    if tables.iter().any(|table| table.layout != tables[0].layout) {
+    if tables[1..].iter().any(|table| table.layout != tables[0].layout) {
         // What holds for one table only would misread the others if it were passed back.
         let same = tables.iter().all(|table| table.columns == tables[0].columns);
         reading.layout = Layout { columns: std::mem::take(&mut reading.layout.columns), ..Layout::default() };

@@ -59,14 +59,14 @@ impl Timing {
     pub fn new(plan: &Plan, head: &Head) -> Result<Self> {
         let (time, time_of_day) = (plan.column(Role::Time), plan.column(Role::TimeOfDay));
         let parts = [Role::Year, Role::Month, Role::Day].map(|role| plan.column(role));
-        let dated_header = plan.fields.iter().any(|field| matches!(field.spread, Some(Spread::Date(_))));
         let says =
             |at: Option<usize>, class: &str| at.is_some_and(|at| plan.header.columns[at].name.has(class));
         let by_month = plan.fields.iter().any(|field| matches!(field.spread, Some(Spread::Month(_))));
         let in_year = parts[1].is_some() || says(parts[2], "doy") || by_month && parts[2].is_some();
         let year =
             plan.year.filter(|_| time.is_none() && parts[0].is_none() && parts[2].is_some() && in_year);
-        if time.is_none() && !(in_year && (parts[0].is_some() || year.is_some())) && !dated_header {
+        if time.is_none() && !(in_year && (parts[0].is_some() || year.is_some())) && !plan.has_undated_rows()
+        {
             fail!(
                 BadInput,
                 "No column holds dates (the columns are {}). Add one, written like 2024-03-01 13:00, or give a \
@@ -177,7 +177,8 @@ impl Timing {
             let cell = row.cell(at);
             let formatted =
                 || number::lenient(&rows::text(cell)).filter(|value| value.fract() == 0.0 || *value < 1.0);
-            let value = row.plain(at, b'.').or_else(|| if cell.contains(&b':') { None } else { formatted() });
+            let value =
+                number::plain(cell, b'.').or_else(|| if cell.contains(&b':') { None } else { formatted() });
             let clock = match (self.half, value, self.hour_scale) {
                 (Some(half), ..) => date::parse_clock(&[cell, row.cell(half)].join(&b' '))?,
                 // 13.30 is half past one, and 13.5 too.
@@ -218,7 +219,8 @@ impl Timing {
         let written = if self.six_digits && digits == 6 {
             date::parse(&[if cell[0] < b'7' { b"20" } else { b"19" }, cell].concat())?
         } else if numeric {
-            let value: f64 = rows::text(cell).replace(',', ".").parse().ok()?;
+            let cell = cell.strip_suffix(b".").or(cell.strip_suffix(b",")).unwrap_or(cell);
+            let value = number::bare(cell, b'.').or_else(|| number::bare(cell, b','))?;
             match date::compact(value as i64, digits).filter(Written::is_possible) {
                 Some(written) => written,
                 None => {
@@ -359,5 +361,6 @@ impl Timing {
 
 fn whole(row: &Rows, at: usize) -> Option<i64> {
     let exact = |value: f64| (value >= 0.0 && value == f64::from(value as i32)).then_some(value as i64);
-    row.plain(at, b'.').and_then(exact).or_else(|| exact(number::lenient(&rows::text(row.cell(at)))?))
+    let cell = row.cell(at);
+    number::plain(cell, b'.').and_then(exact).or_else(|| exact(number::lenient(&rows::text(cell))?))
 }

@@ -19,8 +19,18 @@ pub fn deviation<T: Copy + Into<f64>>(values: &[T]) -> f64 {
 
 pub fn sorted(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
     let mut values: Vec<f64> = values.into_iter().filter(|value| !value.is_nan()).collect();
-    values.sort_unstable_by(f64::total_cmp);
+    sort(&mut values);
     values
+}
+
+/// In the order of `total_cmp`, but with the work of its comparison done once for each value.
+#[inline(never)]
+fn sort(values: &mut [f64]) {
+    let keys: &mut [i64] = bytemuck::cast_slice_mut(values);
+    let mirror_negatives = |keys: &mut [i64]| keys.iter_mut().for_each(|key| *key ^= *key >> 63 & i64::MAX);
+    mirror_negatives(keys);
+    keys.sort_unstable();
+    mirror_negatives(keys);
 }
 
 /// The quantile of sorted values, interpolated as NumPy and R do by default.

@@ -1,6 +1,6 @@
 // A worker either coordinates one call, or helps with the jobs of another's.
 
-import { type Failure, Helper, holdsModel, initSync, Task } from "../../wasm/hazecast.js";
+import { expectFiles, type Failure, Helper, holdsModel, initSync, Task } from "../../wasm/hazecast.js";
 import { messageOf } from "../error.ts";
 import type { FromWorker, Part, Reply, ToWorker } from "../messages.ts";
 import { describeTrap } from "../trap.ts";
@@ -132,6 +132,8 @@ async function receive(message: ToWorker): Promise<void> {
       blobs = message.blobs;
       if (blobs) holdLock();
       return;
+    case "expect":
+      return expectFiles(message.size);
     case "call":
       return coordinate(message);
     case "helper":
