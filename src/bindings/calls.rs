@@ -88,12 +88,6 @@ pub fn holds_model(key: u32) -> bool {
     LAST_MODEL.with_borrow(|last| last.as_ref().is_some_and(|(own, _)| *own == key))
 }
 
-/// Puts the wait for files to use.
-#[wasm_bindgen(js_name = expectFiles)]
-pub fn expect_files(size: f64) {
-    import::hurry_before(size as u64);
-}
-
 pub async fn answer(
     scheduler: &Scheduler,
     call: &str,

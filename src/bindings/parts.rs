@@ -3,6 +3,18 @@
 use crate::data::Dataset;
 use crate::jobs::encode_into;
 use js_sys::{ArrayBuffer, Float32Array, Uint8Array};
+use wasm_bindgen::prelude::*;
+
+/// The first write to a page of memory costs more than the copy does, so it is made while the files are on their way.
+#[wasm_bindgen(js_name = expectFiles)]
+pub fn expect_files(size: usize) {
+    const PAGE: usize = 4096;
+    let mut room = Vec::<u8>::new();
+    if room.try_reserve_exact(size).is_ok() {
+        room.spare_capacity_mut().iter_mut().step_by(PAGE).for_each(|byte| _ = byte.write(1));
+        std::hint::black_box(room);
+    }
+}
 
 /// The parts of a call, in order. One that is missing is empty.
 pub struct Parts(pub std::vec::IntoIter<Uint8Array>);

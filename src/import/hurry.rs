@@ -1,7 +1,7 @@
 //! Gets the scan optimised before it starts.
 //!
 //! Engines optimise a function on another thread once it has run often. Idle calls set that off, so that it happens
-//! while the files are on their way and the Layout is inferred.
+//! while the Layout is inferred.
 
 use super::batch::Batch;
 use super::cells::Cells;
@@ -16,7 +16,6 @@ const LEAST_BYTES: u64 = 1 << 18;
 /// Enough for V8, which counts the bytes of machine code up to a function's end.
 const IDLE_CALLS: usize = 10_500;
 
-/// Reading does this too, so a caller gains only by doing it earlier.
 pub fn before(bytes: u64) {
     static DONE: AtomicBool = AtomicBool::new(false);
     if bytes < LEAST_BYTES || DONE.swap(true, Ordering::Relaxed) {

@@ -53,7 +53,11 @@ impl Labels {
     #[inline(always)]
     fn are_in(&self, row: &Rows, spelling: usize) -> bool {
         let cells = &self.spellings[spelling].cells;
-        (0..self.columns.len()).all(|at| is_same(self.label(row, at), &cells[at]))
+        let mut at = 0;
+        while at < cells.len() && is_same(self.label(row, at), &cells[at]) {
+            at += 1;
+        }
+        at == cells.len()
     }
 
     /// An empty cell or a ditto mark repeats the one above.

@@ -49,8 +49,6 @@ mod vocabulary;
 mod workbook;
 
 pub use crate::data::{ColumnLayout, DateOrder, Layout, Role};
-#[cfg(target_arch = "wasm32")]
-pub(crate) use hurry::before as hurry_before;
 pub(crate) use limits::check_grid;
 pub use limits::check_size;
 pub use notes::quotes_nothing;
