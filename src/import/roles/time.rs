@@ -101,9 +101,9 @@ impl Roles<'_> {
     pub(super) fn find_time(&mut self) {
         if !self.has(Role::Year) {
             self.pick(Role::Time, &|this, at| {
-                let timed = this.clocks(at).next().is_some();
                 match this.looks[at] {
                     Look::Date => {
+                        let timed = this.clocks(at).next().is_some();
                         // One time for all rows is that of the query.
                         let first = this.head.column(at).next();
                         let fixed = timed && this.head.column(at).all(|cell| Some(cell) == first);
