@@ -5,7 +5,7 @@ use super::notes::{Notes, excerpt};
 use super::number::{self, Cell, Mark};
 use super::plan::{Field, Plan};
 use super::qualifier::{Effect, Purpose, Qualifiers};
-use super::rows::{self, Rows};
+use super::rows::{self, Row};
 use super::sparse::Sparse;
 use super::{Role, compass, roles};
 use crate::data::{convert, unit_label};
@@ -65,7 +65,7 @@ impl Cells {
 
     /// NaN if there is no reading. `owner` tells the track from all others.
     #[inline(always)]
-    pub fn value(&mut self, row: &Rows, field: &Field, track: &mut Track, owner: usize) -> f64 {
+    pub fn value(&mut self, row: Row, field: &Field, track: &mut Track, owner: usize) -> f64 {
         // Only with a proved decimal mark is 1.234 a plain number.
         let plain = || {
             number::bare(row.cell(field.column), field.decimal.unwrap_or(0)).filter(|_| field.holds_numbers())

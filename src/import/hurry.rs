@@ -5,7 +5,7 @@
 
 use super::batch::Batch;
 use super::cells::Cells;
-use super::record::{Place, record, record_plain};
+use super::record::Block;
 use super::rows::Rows;
 use super::shortcut::Shortcut;
 use std::hint::black_box;
@@ -24,11 +24,10 @@ pub fn before(bytes: u64) {
     // Memory grows at a cost for each step, and at none for pages that stay untouched.
     black_box(Vec::<u8>::with_capacity(8 << 20));
     let (mut rows, shortcut, mut cells) = (Rows::new("", b','), Shortcut::default(), Cells::default());
-    let mut batch = Batch::default();
-    let (rows, fields, batch, tracks) = black_box((&mut rows, &[][..], &mut batch, &mut [][..]));
+    let (mut block, mut batch) = (Block::default(), Batch::default());
+    let (rows, fields, groups, kept) = black_box((&mut rows, &[][..], &mut [][..], &[][..]));
     for _ in 0..IDLE_CALLS {
-        let place = Place { tracks, earlier_tracks: 0, row: 0 };
-        black_box((rows.advance().is_ok(), record(rows, fields, batch, &mut cells, place)));
-        black_box((record_plain(rows, fields, batch, tracks, 0), shortcut.moment(rows)));
+        black_box((rows.advance().is_ok(), shortcut.moment(rows)));
+        black_box((block.record(rows, fields, groups, &mut cells), batch.read(rows.kept(), kept, 0, 0)));
     }
 }

@@ -1,67 +1,100 @@
-//! Files the readings of one row.
+//! Files readings, for most rows a column of a block at a time.
 
 use super::batch::{self, Batch};
 use super::cells::{Cells, Track};
+use super::limits;
 use super::plan::Field;
-use super::rows::Rows;
+use super::rows::{Row, Rows};
+use super::scan::Group;
 
-/// The tracks of one group, and the position of the row among its times.
-pub struct Place<'a> {
-    pub tracks: &'a mut [Track],
-    /// How many tracks the groups before it have.
-    pub earlier_tracks: usize,
+/// A group, and the position of a row among its times.
+#[derive(Clone, Copy, Default)]
+pub struct Place {
+    pub group: usize,
     pub row: u32,
 }
 
-/// Gives the number of readings.
-#[inline(never)]
-#[cfg_attr(for_download, optimize(speed))]
-pub fn record(row: &Rows, fields: &[Field], batch: &mut Batch, cells: &mut Cells, place: Place) -> usize {
-    let mut count = fields.len();
-    for fields in fields.chunks(batch::CELLS) {
-        let mut left = record_plain(row, fields, batch, place.tracks, place.row);
-        while left != 0 {
-            let at = left.trailing_zeros() as usize;
-            left &= left - 1;
-            let (field, mut value) = (&fields[at], batch.values[at]);
-            let track = &mut place.tracks[field.track];
-            if value.is_nan() {
-                value = cells.value(row, field, track, place.earlier_tracks + field.track);
-            }
-            for &column in &field.qualifiers {
-                if !value.is_nan() {
-                    value = cells.qualify(value, row.cell(column), column, track);
-                }
-            }
-            if value.is_nan() {
-                count -= 1;
-            } else {
-                track.readings.push(place.row, value);
-            }
-        }
-    }
-    count
+/// Rows whose readings wait to be filed. What holds for a whole column is then looked at once for all of them.
+#[derive(Default)]
+pub struct Block {
+    /// Where each row's cells start and end among those that `Rows` keeps.
+    cells: [(usize, usize); Self::ROWS],
+    places: [Place; Self::ROWS],
+    length: usize,
+    has_several_groups: bool,
+    batch: Batch,
 }
 
-/// Files the short numbers that go on from the row above with no flag or unit, and gives a bit for each other field.
-/// With no call in them, the loops stay in registers.
+impl Block {
+    pub const ROWS: usize = batch::CELLS;
+
+    #[inline(always)]
+    pub fn push(&mut self, cells: (usize, usize), place: Place) {
+        (self.cells[self.length], self.places[self.length]) = (cells, place);
+        self.has_several_groups |= place.group != self.places[0].group;
+        self.length += 1;
+    }
+
+    /// Empties the block, and gives the number of readings.
+    #[inline(never)]
+    #[cfg_attr(for_download, optimize(speed))]
+    pub fn record(
+        &mut self,
+        rows: &Rows,
+        fields: &[Field],
+        groups: &mut [Group],
+        cells: &mut Cells,
+    ) -> usize {
+        let (kept, length, mut count) = (rows.kept(), self.length, 0);
+        for field in if length == 0 { &[] } else { fields } {
+            // A category's cells are no numbers, whatever they look like.
+            let column = if field.holds_numbers() { field.column } else { limits::COLUMNS };
+            let are_short = self.batch.read(kept, &self.cells[..length], column, field.decimal.unwrap_or(0));
+            let values = &self.batch.values[..length];
+            if are_short && field.qualifiers.is_empty() && !self.has_several_groups {
+                let Place { group, row } = self.places[0];
+                groups[group].tracks[field.track].readings.extend(row, values);
+                count += length;
+                continue;
+            }
+            for ((&value, &(first, beyond)), &place) in values.iter().zip(&self.cells).zip(&self.places) {
+                let row = || Row { text: kept.text, spans: &kept.spans[first..beyond] };
+                count += usize::from(file(value, row, field, &mut groups[place.group].tracks, place, cells));
+            }
+        }
+        (self.length, self.has_several_groups) = (0, false);
+        count
+    }
+}
+
+/// Files the reading of one cell at once, and says whether it has one.
 #[inline(never)]
 #[cfg_attr(for_download, optimize(speed))]
-pub fn record_plain(row: &Rows, fields: &[Field], batch: &mut Batch, tracks: &mut [Track], at: u32) -> u32 {
-    let (text, spans) = row.spans();
-    let decimal = fields.last().and_then(|field| field.decimal);
-    for (slot, field) in fields.iter().take(batch::CELLS).enumerate() {
-        let span = spans.get(field.column).filter(|_| field.holds_numbers() && field.decimal == decimal);
-        batch.put(slot, text, span);
+pub fn record_cell(row: Row, field: &Field, tracks: &mut [Track], place: Place, cells: &mut Cells) -> bool {
+    file(f64::NAN, || row, field, tracks, place, cells)
+}
+
+/// `value` is NaN unless the cell has been read.
+#[inline(always)]
+fn file<'a>(
+    mut value: f64,
+    row: impl Fn() -> Row<'a>,
+    field: &Field,
+    tracks: &mut [Track],
+    place: Place,
+    cells: &mut Cells,
+) -> bool {
+    let (owner, track) = (place.group * tracks.len() + field.track, &mut tracks[field.track]);
+    if value.is_nan() {
+        value = cells.value(row(), field, track, owner);
     }
-    batch.parse(fields.len(), decimal.unwrap_or(0));
-    let (mut left, mut bit) = (0, 1u32);
-    for (field, &value) in fields.iter().zip(&batch.values) {
-        let track = tracks.get_mut(field.track).filter(|_| field.qualifiers.is_empty() && !value.is_nan());
-        if track.and_then(|track| track.readings.go_on(at, value)).is_none() {
-            left |= bit;
+    for &column in &field.qualifiers {
+        if !value.is_nan() {
+            value = cells.qualify(value, row().cell(column), column, track);
         }
-        bit <<= 1;
     }
-    left
+    if !value.is_nan() {
+        track.readings.push(place.row, value);
+    }
+    !value.is_nan()
 }

@@ -18,6 +18,28 @@ const LONGEST_ROW: usize = 16 << 20;
 /// The bytes that are searched at once.
 const BLOCK: usize = 64;
 
+/// The text that holds a row's cells, and where each starts and ends in it.
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    pub text: &'a [u8],
+    pub spans: &'a [(usize, usize)],
+}
+
+impl<'a> Row<'a> {
+    /// Empty beyond the row's end.
+    #[inline(always)]
+    pub fn cell(self, at: usize) -> &'a [u8] {
+        self.spans.get(at).map_or(&[], |&(start, end)| &self.text[start..end])
+    }
+
+    /// The text from the start of one cell on, and the length up to the end of a later one.
+    #[inline(always)]
+    pub fn stretch(self, (first, last): (usize, usize)) -> Option<(&'a [u8], usize)> {
+        let (start, end) = (self.spans.get(first)?.0, self.spans.get(last)?.1);
+        Some((self.text.get(start..)?, end - start))
+    }
+}
+
 pub struct Rows<'a> {
     text: &'a [u8],
     separator: u8,
@@ -25,7 +47,8 @@ pub struct Rows<'a> {
     reader: Option<Box<Reader>>,
     /// Where each cell starts and ends: in the text, or in `unescaped` if `copied`.
     cells: Vec<(usize, usize)>,
-    /// How many of `cells` belong to this row.
+    /// How many of `cells` are kept from earlier rows, and how many after those belong to this one.
+    kept: usize,
     width: usize,
     unescaped: Vec<u8>,
     copied: bool,
@@ -41,6 +64,7 @@ impl<'a> Rows<'a> {
             text: text.as_bytes(),
             separator,
             reader: None,
+            kept: 0,
             width: 0,
             cells: Vec::new(),
             unescaped: vec![0; 256],
@@ -87,10 +111,10 @@ impl<'a> Rows<'a> {
     #[inline(always)]
     fn split_in_place(&mut self) -> Option<usize> {
         let (text, separator) = (self.text, self.separator);
-        let (mut block, mut start, mut quotes, mut width) = (self.position, self.position, 0, 0);
-        while width <= limits::COLUMNS {
-            if self.cells.len() < width + BLOCK {
-                self.make_room(width + BLOCK);
+        let (mut block, mut start, mut quotes, mut count) = (self.position, self.position, 0, self.kept);
+        while count <= self.kept + limits::COLUMNS {
+            if self.cells.len() < count + BLOCK {
+                self.make_room(count + BLOCK);
             }
             let (cells, rest) = (&mut self.cells[..], &text[block..]);
             let (separators, others) = match rest.first_chunk() {
@@ -103,7 +127,7 @@ impl<'a> Rows<'a> {
                     (block + marks.trailing_zeros() as usize, marks & !(marks - 1) & others == 0);
                 marks &= marks - 1;
                 if is_separator && quotes == 0 {
-                    (cells[width], width, start) = ((start, at), width + 1, at + 1);
+                    (cells[count], count, start) = ((start, at), count + 1, at + 1);
                     continue;
                 }
                 match (*text.get(at).unwrap_or(&b'\n'), quotes) {
@@ -113,10 +137,10 @@ impl<'a> Rows<'a> {
                     (_, 1) => {}
                     (_, 2) if text[at - 1] != b'"' => return None,
                     _ => {
-                        cells[width] = (start + quotes / 2, at - quotes / 2);
-                        (width, start, quotes) = (width + 1, at + 1, 0);
+                        cells[count] = (start + quotes / 2, at - quotes / 2);
+                        (count, start, quotes) = (count + 1, at + 1, 0);
                         if !is_separator {
-                            self.width = width;
+                            self.width = count - self.kept;
                             return Some(start.min(text.len()));
                         }
                     }
@@ -127,7 +151,7 @@ impl<'a> Rows<'a> {
                 return None;
             }
         }
-        self.width = width;
+        self.width = count - self.kept;
         Some(start)
     }
 
@@ -143,14 +167,14 @@ impl<'a> Rows<'a> {
             .reader
             .get_or_insert_with(|| Box::new(ReaderBuilder::new().delimiter(self.separator).build()));
         reader.reset();
-        self.cells.clear();
+        self.cells.truncate(self.kept);
         self.copied = true;
-        while self.cells.len() <= limits::COLUMNS && written <= LONGEST_ROW {
+        while self.cells.len() - self.kept <= limits::COLUMNS && written <= LONGEST_ROW {
             let (state, read, bytes, count) =
                 reader.read_record(&self.text[position..], &mut self.unescaped[written..], &mut ends);
             (position, written) = (position + read, written + bytes);
             for &end in &ends[..count] {
-                self.cells.push((self.cells.last().map_or(0, |cell| cell.1), end));
+                self.cells.push((self.cells[self.kept..].last().map_or(0, |cell| cell.1), end));
             }
             match state {
                 ReadRecordResult::InputEmpty | ReadRecordResult::OutputEndsFull => {}
@@ -158,7 +182,7 @@ impl<'a> Rows<'a> {
                 ReadRecordResult::Record | ReadRecordResult::End => break,
             }
         }
-        self.width = self.cells.len();
+        self.width = self.cells.len() - self.kept;
         let lines = reader.line() - 1;
         let unclosed = || memchr::memchr_iter(b'"', &self.text[self.position..]).count() % 2 == 1;
         if lines > MOST_LINES_IN_A_ROW || lines > 1 && position == self.text.len() && unclosed() {
@@ -186,24 +210,40 @@ impl<'a> Rows<'a> {
         self.width
     }
 
-    /// The text that holds the cells, and where each starts and ends in it.
     #[inline(always)]
-    pub fn spans(&self) -> (&[u8], &[(usize, usize)]) {
-        (if self.copied { &self.unescaped } else { self.text }, &self.cells[..self.width])
+    pub fn row(&self) -> Row<'_> {
+        let text = if self.copied { &self.unescaped } else { self.text };
+        Row { text, spans: &self.cells[self.kept..][..self.width] }
     }
 
-    /// The text from the start of one cell on, and the length up to the end of a later one.
+    /// The row, unless its cells had to be copied out of the text.
     #[inline(always)]
-    pub fn stretch(&self, (first, last): (usize, usize)) -> Option<(&[u8], usize)> {
-        let (start, end) = (self.cells.get(first)?.0, self.cells.get(last)?.1);
-        if self.copied || last >= self.width { None } else { Some((self.text.get(start..)?, end - start)) }
+    pub fn in_place(&self) -> Option<Row<'_>> {
+        (!self.copied).then(|| self.row())
     }
 
-    /// Empty beyond the row's end.
     #[inline(always)]
     pub fn cell(&self, at: usize) -> &[u8] {
-        let (text, spans) = self.spans();
-        spans.get(at).map_or(&[], |&(start, end)| &text[start..end])
+        self.row().cell(at)
+    }
+
+    /// Adds the cells of a row that is in place to those that are kept, and gives their start and end.
+    /// The row is then empty.
+    #[inline(always)]
+    pub fn keep(&mut self) -> Option<(usize, usize)> {
+        let (first, width) = (self.kept, self.in_place()?.spans.len());
+        (self.kept, self.width) = (first + width, 0);
+        Some((first, self.kept))
+    }
+
+    #[inline(always)]
+    pub fn kept(&self) -> Row<'_> {
+        Row { text: self.text, spans: &self.cells[..self.kept] }
+    }
+
+    /// Lets go of the cells that were kept, and of the row.
+    pub fn release(&mut self) {
+        (self.kept, self.width) = (0, 0);
     }
 
     pub fn cells(&self) -> Vec<String> {

@@ -1,13 +1,12 @@
 //! The pass over every row. It keeps numbers only, grouped by site and parameter.
 
-use super::batch::Batch;
 use super::cells::{Cells, Track, tally};
 use super::labels::Labels;
 use super::limits::Budget;
 use super::look::Look;
 use super::notes::Notes;
 use super::plan::{Field, Plan, Spread};
-use super::record::{Place, record};
+use super::record::{Block, Place, record_cell};
 use super::rows::{self, Rows};
 use super::timing::{Moment, Timing};
 use super::vocabulary::{self, Meaning, Name};
@@ -18,7 +17,6 @@ use std::collections::HashMap;
 
 /// Rows without a time are slow to sort out, so a text that is nearly all such is given up on.
 const MOST_OTHER_ROWS: usize = 20_000;
-const ROWS_IN_A_CALL: usize = 16;
 const ROWS_TO_JUDGE_BY: usize = 256;
 /// In cells, so that a wrong guess costs little.
 const MOST_RESERVED: usize = 1 << 20;
@@ -47,7 +45,7 @@ pub struct Scan<'a> {
     labels: Labels,
     site_columns: usize,
     by_name: HashMap<Vec<u8>, usize>,
-    batch: Batch,
+    waiting: Block,
     /// The site that a caption names, where blocks are stacked, and the last caption seen.
     block: Option<String>,
     caption: Option<String>,
@@ -78,7 +76,7 @@ impl<'a> Scan<'a> {
             site_columns: site_columns.len(),
             labels: Labels::new([site_columns, plan.columns(Role::Parameter)].concat()),
             by_name: HashMap::new(),
-            batch: Batch::default(),
+            waiting: Block::default(),
             block: None,
             caption: None,
             after_data: plan.header.body,
@@ -117,17 +115,21 @@ impl<'a> Scan<'a> {
     #[inline(never)]
     #[cfg_attr(for_download, optimize(speed))]
     pub fn advance(&mut self, rows: &mut Rows, budget: &mut Budget) -> Result<bool> {
-        for _ in 0..ROWS_IN_A_CALL {
-            if self.next_table.is_some() || !rows.advance()? {
-                return Ok(false);
+        let mut more = true;
+        for _ in 0..Block::ROWS {
+            more = self.next_table.is_none() && rows.advance()?;
+            if !more {
+                break;
             }
             self.row(rows, budget)?;
         }
-        budget.check().map(|()| true)
+        budget.readings += self.waiting.record(rows, self.fields, &mut self.groups, &mut self.cells);
+        rows.release();
+        budget.check().map(|()| more)
     }
 
     #[inline(always)]
-    fn row(&mut self, row: &Rows, budget: &mut Budget) -> Result<()> {
+    fn row(&mut self, row: &mut Rows, budget: &mut Budget) -> Result<()> {
         let moment = if row.width() == 0 { None } else { self.timing.moment(row) };
         let Some(moment) = moment else {
             return self.other_row(row);
@@ -143,8 +145,11 @@ impl<'a> Scan<'a> {
             self.groups[group].note_offset(time - offset, offset);
         }
         if self.plan.fields[0].spread.is_none() {
-            self.stamp(group, moment.midnight, moment.seconds, budget);
-            budget.readings += self.record(row, self.fields, group);
+            let place = self.stamp(group, moment.midnight, moment.seconds, budget);
+            match row.keep() {
+                Some(cells) => self.waiting.push(cells, place),
+                None => self.record_now(row, place, budget),
+            }
         } else {
             self.spread(row, moment, group, budget);
         }
@@ -177,13 +182,15 @@ impl<'a> Scan<'a> {
     }
 
     #[inline(always)]
-    fn stamp(&mut self, group: usize, midnight: i64, seconds: Option<i64>, budget: &mut Budget) {
+    fn stamp(&mut self, group: usize, midnight: i64, seconds: Option<i64>, budget: &mut Budget) -> Place {
         self.midnights[0] |= seconds == Some(DAY);
         self.midnights[1] |= seconds == Some(0);
-        let (group, time) = (&mut self.groups[group], midnight + seconds.unwrap_or(0));
-        group.disordered |= group.times.last().is_some_and(|&last| last >= time);
-        group.times.push(time);
+        let (Group { times, disordered, .. }, time) =
+            (&mut self.groups[group], midnight + seconds.unwrap_or(0));
+        *disordered |= times.last().is_some_and(|&last| last >= time);
+        times.push(time);
         budget.stamps += 1;
+        Place { group, row: times.len() as u32 - 1 }
     }
 
     #[inline(never)]
@@ -205,18 +212,21 @@ impl<'a> Scan<'a> {
                 None => continue,
             };
             if let Some(midnight) = midnight {
-                self.stamp(group, midnight, seconds, budget);
-                budget.readings += self.record(row, std::slice::from_ref(field), group);
+                let place = self.stamp(group, midnight, seconds, budget);
+                let tracks = &mut self.groups[group].tracks;
+                budget.readings += usize::from(record_cell(row.row(), field, tracks, place, &mut self.cells));
             }
         }
     }
 
-    /// Files the readings of `fields` under the group's last stamp, and counts them.
-    #[inline(always)]
-    fn record(&mut self, row: &Rows, fields: &[Field], group: usize) -> usize {
-        let Group { times, tracks, .. } = &mut self.groups[group];
-        let place = Place { earlier_tracks: group * tracks.len(), tracks, row: times.len() as u32 - 1 };
-        record(row, fields, &mut self.batch, &mut self.cells, place)
+    /// For a row that cannot wait. Those before it are filed first, since a track takes its rows in order.
+    #[inline(never)]
+    fn record_now(&mut self, row: &Rows, place: Place, budget: &mut Budget) {
+        budget.readings += self.waiting.record(row, self.fields, &mut self.groups, &mut self.cells);
+        for field in self.fields {
+            let tracks = &mut self.groups[place.group].tracks;
+            budget.readings += usize::from(record_cell(row.row(), field, tracks, place, &mut self.cells));
+        }
     }
 
     #[inline(never)]

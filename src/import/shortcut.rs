@@ -27,6 +27,7 @@ impl Shortcut {
 
     #[inline(always)]
     fn keys(&self, row: &Rows) -> Option<(Key, Key)> {
+        let row = row.in_place()?;
         let (text, length) = row.stretch(self.date_cells?)?;
         let date_length = self.date_length.unwrap_or(length);
         let (clock, clock_length) = match self.clock_cells {

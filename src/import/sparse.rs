@@ -19,13 +19,14 @@ impl Sparse {
         self.values.push(value);
     }
 
-    /// Adds the value only if that takes neither a gap nor more room.
+    /// The values of `row` and those after it.
     #[inline(always)]
-    pub fn go_on(&mut self, row: u32, value: f64) -> Option<()> {
-        (row == self.next_row && self.values.len() != self.values.capacity()).then(|| {
-            self.values.push(value);
-            self.next_row = row + 1;
-        })
+    pub fn extend(&mut self, row: u32, values: &[f64]) {
+        if row != self.next_row {
+            self.resume(row);
+        }
+        self.next_row = row + values.len() as u32;
+        self.values.extend_from_slice(values);
     }
 
     #[inline(never)]
