@@ -1,43 +1,13 @@
 // Renames a wasm file's functions, in place, so that similar ones are neighbours once they are sorted by name.
 // gzip finds repeats only within 32 kB, and this order brings many of them within its reach.
 
-import { readFileSync, writeFileSync } from "node:fs";
+import { WasmFile } from "./wasm-file.ts";
 
 /** The bytes that two functions must share to count, and how far back they are looked for. */
 const RUN = 6;
 const REACH = 28_000;
 /** A run that more functions hold than this is always near. */
 const MOST_HOLDERS = 600;
-const CODE = 10;
-
-const path = process.argv[2] ?? "";
-const wasm = readFileSync(path);
-let at = 8;
-
-function readNumber(): number {
-  for (let value = 0, shift = 0; ; shift += 7) {
-    const byte = wasm.readUInt8(at++);
-    value |= (byte & 127) << shift;
-    if (byte < 128) return value;
-  }
-}
-
-function readBlock(): Buffer {
-  const length = readNumber();
-  at += length;
-  return wasm.subarray(at - length, at);
-}
-
-const number = (value: number): number[] =>
-  value < 128 ? [value] : [(value & 127) | 128, ...number(value >> 7)];
-const block = (bytes: number[]): number[] => number(bytes.length).concat(bytes);
-const text = (words: string): number[] => block([...Buffer.from(words)]);
-
-function readBodies(): Buffer[] {
-  while (wasm.readUInt8(at++) !== CODE) readBlock();
-  readNumber();
-  return Array.from({ length: readNumber() }, readBlock);
-}
 
 interface Body {
   index: number;
@@ -103,14 +73,6 @@ function arrange(bodies: Body[]): Body[] {
   return order;
 }
 
-const imported = WebAssembly.Module.imports(new WebAssembly.Module(wasm)).filter(
-  ({ kind }) => kind === "function",
-);
-const order = arrange(describe(readBodies()));
-const places = new Map(order.map((body, place) => [body.index, place]));
-const names = order.flatMap((_, index) => [
-  ...number(imported.length + index),
-  ...text(String(places.get(index)).padStart(6, "0")),
-]);
-const section = [0].concat(block([...text("name"), 1].concat(block(number(order.length).concat(names)))));
-writeFileSync(path, Buffer.concat([wasm, Buffer.from(section)]));
+const file = new WasmFile(process.argv[2] ?? "");
+const places = new Map(arrange(describe(file.bodies)).map((body, place) => [body.index, place]));
+file.rename((at) => String(places.get(at)).padStart(6, "0"));

@@ -201,11 +201,17 @@ impl Timing {
     }
 
     fn midnight(&mut self, civil: [i64; 3]) -> Option<i64> {
-        if self.last.is_none_or(|(last, _)| (0..3).any(|at| last[at] != civil[at])) {
-            self.last = None;
-            self.last = Some((civil, date::midnight(civil)?));
-        }
-        self.last.map(|(_, midnight)| midnight)
+        let midnight = match (self.last, civil) {
+            // Every month has 28 days.
+            (Some((last, midnight)), [year, month, day])
+                if last[0] == year && last[1] == month && (1..=last[2].max(28)).contains(&day) =>
+            {
+                Some(midnight + (day - last[2]) * DAY)
+            }
+            _ => date::midnight(civil),
+        };
+        self.last = midnight.map(|midnight| (civil, midnight));
+        midnight
     }
 
     fn date(&mut self, cell: &[u8]) -> Option<Moment> {
