@@ -76,7 +76,7 @@ impl Cell {
 
 /// Puts an apostrophe before text that a spreadsheet would run as a formula.
 fn inert(text: &str) -> String {
-    let is_number = fast_float2::parse::<f64, _>(text).is_ok_and(f64::is_finite);
+    let is_number = crate::math::parse_float(text.as_bytes()).is_some_and(f64::is_finite);
     let runs = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
         || text.starts_with(['\t', '\r']);
     if runs && !is_number { format!("'{text}") } else { text.to_owned() }

@@ -58,11 +58,8 @@ impl<'a> Wind<'a> {
 impl Rose {
     pub(super) fn new(values: &[f64], sorted: &[f64], keys: &[u8], sectors: usize) -> Option<Self> {
         let rounded = |value: f64| {
-            fast_float2::parse(format!(
-                "{value:.*e}",
-                if value - sorted[0] > value.abs() / 4.0 { 1 } else { 3 }
-            ))
-            .ok()
+            let places = if value - sorted[0] > value.abs() / 4.0 { 1 } else { 3 };
+            crate::math::parse_float(format!("{value:.places$e}").as_bytes())
         };
         let highest = *sorted.last()?;
         let mut tops: Vec<f64> = [0.25, 0.5, 0.75, 0.9]

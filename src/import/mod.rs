@@ -10,7 +10,6 @@ mod cells;
 mod clean;
 mod combine;
 mod compass;
-mod compound;
 mod date;
 mod head;
 mod header;

@@ -1,6 +1,7 @@
 //! Readings as people write them.
 
 use super::vocabulary::{self, Name};
+use crate::math::parse_float;
 
 const POWERS_OF_TEN: [f64; 16] =
     [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
@@ -78,7 +79,7 @@ pub fn long(cell: &[u8], decimal: u8) -> Option<f64> {
         }
         _ => return None,
     };
-    fast_float2::parse(cell).ok().filter(|value: &f64| value.abs() < LARGEST)
+    parse_float(cell).filter(|value| value.abs() < LARGEST)
 }
 
 /// [`plain`] or [`long`].

@@ -1,9 +1,9 @@
 //! Measures an xls workbook with its shared strings and formulas written out, since the library copies each into
 //! every cell that uses it.
 
-use super::compound::{self, number};
 use super::limits::Budget;
 use crate::Result;
+use std::io::{Cursor, Read};
 
 const FORMULA: usize = 0x06;
 const END: usize = 0x0a;
@@ -21,29 +21,42 @@ const FIRST_TOKEN: usize = 22;
 
 /// Spends what the copies take.
 pub fn check(bytes: &[u8], budget: &mut Budget) -> Result<()> {
-    // Streams and sheets can share their records too, so these count each time that they are read.
-    let (mut streams, mut read) = (Budget::default(), Budget::default());
-    compound::workbooks(bytes, &mut |stream| {
-        let (mut globals, mut lengths, mut sheets) = (Records::of(stream), Vec::new(), Vec::new());
-        while let Some(kind) = globals.advance().filter(|&kind| kind != END) {
-            match kind {
-                SHEET => sheets.extend(globals.field(4)),
-                STRINGS => {
-                    lengths.clear();
-                    globals.data = globals.data.get(COUNTS..).unwrap_or_default();
-                    lengths.extend(std::iter::from_fn(|| globals.string_length()));
-                }
-                _ => {}
+    // Damage is the library's to report.
+    let Ok(stream) = &records(bytes) else { return Ok(()) };
+    // Sheets can share their records too, so these count each time that they are read.
+    let mut read = Budget::default();
+    let (mut globals, mut lengths, mut sheets) = (Records::of(stream), Vec::new(), Vec::new());
+    while let Some(kind) = globals.advance().filter(|&kind| kind != END) {
+        match kind {
+            SHEET => sheets.extend(globals.field(4)),
+            STRINGS => {
+                lengths.clear();
+                globals.data = globals.data.get(COUNTS..).unwrap_or_default();
+                lengths.extend(std::iter::from_fn(|| globals.string_length()));
             }
+            _ => {}
         }
-        for start in sheets {
-            let mut sheet = Records::of(stream.get(start..).unwrap_or_default());
-            let all = sheet.rest.len();
-            budget.spend_bytes(sheet.copies(&lengths))?;
-            read.spend_bytes((all - sheet.rest.len()) as u64)?;
-        }
-        streams.spend_bytes(stream.len() as u64)
-    })
+    }
+    for start in sheets {
+        let mut sheet = Records::of(stream.get(start..).unwrap_or_default());
+        let all = sheet.rest.len();
+        budget.spend_bytes(sheet.copies(&lengths))?;
+        read.spend_bytes((all - sheet.rest.len()) as u64)?;
+    }
+    Ok(())
+}
+
+/// The stream that the library reads, and does not hand over.
+fn records(bytes: &[u8]) -> std::io::Result<Vec<u8>> {
+    let (mut cursor, mut records) = (Cursor::new(bytes), Vec::new());
+    let mut file = cfb::CompoundFile::open(&mut cursor)?;
+    file.open_stream("Workbook").or_else(|_| file.open_stream("Book"))?.read_to_end(&mut records)?;
+    Ok(records)
+}
+
+/// From up to four bytes, the lowest first.
+fn number(bytes: &[u8]) -> usize {
+    bytes.iter().rev().fold(0, |sum, &byte| sum << 8 | usize::from(byte))
 }
 
 struct Records<'a> {

@@ -15,6 +15,7 @@ mod refusals;
 mod repeats;
 mod several;
 mod shapes;
+mod shortcuts;
 mod times;
 mod values;
 

@@ -7,3 +7,9 @@ pub mod stats;
 
 pub use random::{Rng, derive_seed};
 pub use stats::order;
+
+/// What `str::parse` gives, but faster. It is here to be compiled for speed.
+#[inline(never)]
+pub fn parse_float(text: &[u8]) -> Option<f64> {
+    fast_float2::parse(text).ok()
+}

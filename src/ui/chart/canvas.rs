@@ -84,6 +84,6 @@ fn paint(canvas: &HtmlCanvasElement, size: (f64, f64), ratio: f64, font: &str, d
 fn parse_color(computed: &str) -> Option<u32> {
     let channels = computed.strip_prefix("color(srgb ")?.strip_suffix(')')?.split(' ');
     channels
-        .map(fast_float2::parse::<f64, _>)
-        .try_fold(0, |rgb, share| Some(rgb << 8 | u32::from((share.ok()? * 255.0).round() as u8)))
+        .map(|share| crate::math::parse_float(share.as_bytes()))
+        .try_fold(0, |rgb, share| Some(rgb << 8 | u32::from((share? * 255.0).round() as u8)))
 }
