@@ -17,10 +17,11 @@ from typing import Any
 import numpy as np
 from cases import Case, Spec, Timing, make_case, read_station
 from peers import PEERS, time_mlforecast, time_peer
+from tables import other_tables
 
 WORKLOADS = json.loads(Path(__file__).with_name("workloads.json").read_text())
 ROOT = Path(__file__).parents[2]
-IMPORT_RUNS, IMPORT_GOAL, TENSORFLOW_GOAL = 15, 2, 20
+IMPORT_RUNS, TABLE_RUNS, IMPORT_GOAL, TENSORFLOW_GOAL = 31, 5, 2, 20
 AUTO_RUNS, AUTO_GOAL, TRAINING_HOURS = 3, 4, 26_304
 HEADER = [
     "Shape",
@@ -127,9 +128,9 @@ def compare(
         )
 
 
-def compare_import(driver: Driver, station: Path, runs: int) -> None:
-    (driver.folder / "station.csv").write_bytes(station.read_bytes())
-    states = (("import", False, 0), ("import, prepared", True, 0), ("import, third call", False, 2))
+def compare_import(driver: Driver, name: str, table: bytes, runs: int, goal: float | None) -> None:
+    (driver.folder / "station.csv").write_bytes(table)
+    states = (("first call", False, 0), ("prepared", True, 0), ("third call", False, 2))
     for label, prepared, earlier in states:
         tasks = ("udsv", "read")
         rounds = [
@@ -137,7 +138,7 @@ def compare_import(driver: Driver, station: Path, runs: int) -> None:
             for _ in range(runs)
         ]
         peer, ours = (Result(median(seconds)) for seconds in zip(*rounds, strict=True))
-        report([f"{station.stat().st_size / 1e6:.1f} MB", label, "uDSV"], peer, ours, IMPORT_GOAL)
+        report([f"{len(table) / 1e6:.1f} MB", f"{name}, {label}", "uDSV"], peer, ours, goal)
 
 
 def compare_auto(driver: Driver, station: Path, runs: int) -> None:
@@ -151,7 +152,7 @@ def compare_auto(driver: Driver, station: Path, runs: int) -> None:
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="benches/models", description=__doc__)
-    models, shapes = [*WORKLOADS["models"], "import", "auto"], list(WORKLOADS["shapes"])
+    models, shapes = [*WORKLOADS["models"], "import", "tables", "auto"], list(WORKLOADS["shapes"])
     parser.add_argument("--models", nargs="+", choices=models, default=models, help="all by default")
     parser.add_argument("--shapes", nargs="+", choices=shapes, default=shapes, help="all by default")
     parser.add_argument(
@@ -188,7 +189,11 @@ def main() -> None:
             print_row(HEADER)
             print_row(["---"] * 3 + ["---:"] * 6 + ["---"])
             if "import" in options.models:
-                compare_import(driver, stations[0], options.repeats or IMPORT_RUNS)
+                runs = options.repeats or IMPORT_RUNS
+                compare_import(driver, "import", stations[0].read_bytes(), runs, IMPORT_GOAL)
+            if "tables" in options.models:
+                for name, table in other_tables(stations[0]).items():
+                    compare_import(driver, name, table, options.repeats or TABLE_RUNS, None)
             if "auto" in options.models:
                 compare_auto(driver, stations[0], options.repeats or AUTO_RUNS)
             for shape in options.shapes:
