@@ -8,10 +8,13 @@ use crate::import::File;
 const HOURS: i64 = 80;
 
 pub fn file() -> File {
-    let mut table = "time,site,PM2.5,PM10,temperature,wind direction\n".to_owned();
+    let mut table = "time,site,PM2.5,PM10,NO2,temperature,wind direction\n".to_owned();
     for hour in 0..HOURS {
         let (time, level) = (Time(hour * HOUR), hour % 7);
-        table += &format!("{time},Here,{level},1{level},{},N\n", if level == 0 { "NA" } else { "-1.5" });
+        table += &format!(
+            "{time},\"Here\",{level},1{level},2{level},{},N\n",
+            if level == 0 { "NA" } else { "-1.5" }
+        );
     }
     File { name: "table.csv".to_owned(), bytes: table.into_bytes() }
 }

@@ -74,6 +74,7 @@ pub fn midnight([year, month, day]: [i64; 3]) -> Option<i64> {
 }
 
 /// Seconds since 1970 for Unix time or a spreadsheet's serial number, and whether that is in UTC.
+#[cfg_attr(for_download, optimize(speed))]
 pub fn from_number(value: f64) -> Option<(i64, bool)> {
     if (10_000.0..80_000.0).contains(&value) {
         return Some((((value - SPREADSHEET_EPOCH) * DAY as f64).round() as i64, false));

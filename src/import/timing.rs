@@ -20,6 +20,16 @@ pub struct Moment {
     pub offset: Option<i64>,
 }
 
+impl Moment {
+    /// From seconds since 1970, and whether those are in UTC.
+    #[inline(always)]
+    fn counted((time, utc): (i64, bool)) -> Self {
+        let midnight = time - time.rem_euclid(DAY);
+        let seconds = Some(time - midnight).filter(|seconds| utc || *seconds > 0);
+        Self { midnight, seconds, offset: utc.then_some(0) }
+    }
+}
+
 pub struct Timing {
     /// Time, or else Year, Month and Day.
     time: Option<usize>,
@@ -32,6 +42,8 @@ pub struct Timing {
     year: Option<i64>,
     /// Whether the header says that six digits are a year, a month and a day.
     six_digits: bool,
+    /// The column of times, if it holds Unix times alone. From 2030 on, a few of those look like `YYYYMMDDHH`.
+    unix: Option<usize>,
     /// Whether an empty date repeats the one above.
     dates_repeat: bool,
     /// What one unit of a plain number in the time of day is, in seconds; None for HHMM.
@@ -96,6 +108,7 @@ impl Timing {
             half: time_of_day.map(|at| at + 1).filter(|&at| plan.roles.get(at) == Some(&Role::TimeOfDay)),
             year,
             six_digits: says(time, "yymmdd"),
+            unix: time.filter(|&at| time_of_day.is_none() && holds_unix_times(head, at)),
             hour_scale,
             order: ORDERS[0],
             swapped: false,
@@ -117,6 +130,7 @@ impl Timing {
     pub fn move_to(&mut self, plan: &Plan, time: usize) {
         let after = Some(time + 1).filter(|&at| plan.roles.get(at) == Some(&Role::TimeOfDay));
         (self.time, self.time_of_day, self.above) = (Some(time), after, None);
+        self.unix = self.unix.and(self.time).filter(|_| after.is_none());
         self.aim_shortcut();
     }
 
@@ -128,7 +142,8 @@ impl Timing {
     /// None if the row has no readable time.
     #[inline(always)]
     pub fn moment(&mut self, row: &Rows) -> Option<Moment> {
-        let Some(moment) = self.shortcut.moment(row) else { return self.learn(row) };
+        let unix = self.unix.and_then(|at| unix_moment(row.cell(at)));
+        let Some(moment) = unix.or_else(|| self.shortcut.moment(row)) else { return self.learn(row) };
         if self.time_of_day.is_none() {
             self.above = Some(moment);
         }
@@ -229,12 +244,7 @@ impl Timing {
             let value = number::bare(cell, b'.').or_else(|| number::bare(cell, b','))?;
             match date::compact(value as i64, digits).filter(Written::is_possible) {
                 Some(written) => written,
-                None => {
-                    let (time, utc) = date::from_number(value)?;
-                    let midnight = time - time.rem_euclid(DAY);
-                    let seconds = Some(time - midnight).filter(|seconds| utc || *seconds > 0);
-                    return Some(Moment { midnight, seconds, offset: utc.then_some(0) });
-                }
+                None => return date::from_number(value).map(Moment::counted),
             }
         } else {
             let written = date::parse(cell)?;
@@ -363,6 +373,20 @@ impl Timing {
             _ => Verdict::Open(open, *shown),
         })
     }
+}
+
+fn holds_unix_times(head: &Head, at: usize) -> bool {
+    let is_unix = |value: &f64| {
+        let is_date = |digits| date::compact(*value as i64, digits).is_some_and(|date| date.is_possible());
+        date::from_number(*value).is_some_and(|(_, utc)| utc) && ![10, 12, 14].into_iter().any(is_date)
+    };
+    head.numbers(at).filter(is_unix).count() * 2 > head.column(at).count()
+}
+
+#[inline(never)]
+#[cfg_attr(for_download, optimize(speed))]
+fn unix_moment(cell: &[u8]) -> Option<Moment> {
+    date::from_number(number::bare(cell, b'.')?).filter(|(_, utc)| *utc).map(Moment::counted)
 }
 
 fn whole(row: &Rows, at: usize) -> Option<i64> {

@@ -53,6 +53,15 @@ fn a_time_that_does_not_exist_is_left_out_below_one_that_does() {
     }
 }
 
+#[test]
+fn unix_times_that_look_like_dates_are_still_unix_times() {
+    // The eleventh is also the first hour of 1901.
+    let expected: Vec<_> = (0..40).map(|row| (Time(1_901_010_100 + (row - 10) * HOUR), 5.0)).collect();
+    let rows = expected.iter().map(|(time, value)| format!("{},{value}\n", time.0));
+    let dataset = read(format!("timestamp,pm25\n{}", rows.collect::<String>()));
+    assert_eq!(readings(series(&dataset, "pm25")), expected);
+}
+
 /// A reading as programs write it, and its value.
 fn number(rng: &mut Rng) -> (String, f64) {
     let value = (1 + rng.below(80_000)) as f64 / [1.0, 10.0, 7.0][rng.below(3)] / 100.0;
