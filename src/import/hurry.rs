@@ -13,8 +13,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Less than this is read before an engine could optimise anything.
 const LEAST_BYTES: u64 = 1 << 18;
-/// Enough for V8, which counts the bytes of machine code up to a function's end.
-const IDLE_CALLS: usize = 10_500;
+/// V8 counts the bytes of machine code up to a function's end. This is enough for those that are slow to optimise.
+const IDLE_CALLS: usize = 6000;
 
 pub fn before(bytes: u64) {
     static DONE: AtomicBool = AtomicBool::new(false);
