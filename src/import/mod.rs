@@ -41,6 +41,7 @@ mod source;
 mod sparse;
 mod stamps;
 mod table;
+mod time_column;
 mod timing;
 mod units;
 mod unpack;

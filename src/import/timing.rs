@@ -5,6 +5,7 @@ use super::head::Head;
 use super::plan::{Plan, Spread};
 use super::rows::{self, Rows};
 use super::shortcut::Shortcut;
+use super::time_column::{holds_ranges, holds_unix_times};
 use super::{DateOrder, Role, number, vocabulary};
 use crate::data::{DAY, HOUR};
 use crate::{Result, fail};
@@ -42,8 +43,10 @@ pub struct Timing {
     year: Option<i64>,
     /// Whether the header says that six digits are a year, a month and a day.
     six_digits: bool,
-    /// The column of times, if it holds Unix times alone. From 2030 on, a few of those look like `YYYYMMDDHH`.
+    /// The column of times, if it holds Unix times alone.
     unix: Option<usize>,
+    /// Whether what looks like an offset is the end of a range.
+    ranges: bool,
     /// Whether an empty date repeats the one above.
     dates_repeat: bool,
     /// What one unit of a plain number in the time of day is, in seconds; None for HHMM.
@@ -109,6 +112,7 @@ impl Timing {
             year,
             six_digits: says(time, "yymmdd"),
             unix: time.filter(|&at| time_of_day.is_none() && holds_unix_times(head, at)),
+            ranges: time_of_day.or(time).is_some_and(|at| holds_ranges(head, at)),
             hour_scale,
             order: ORDERS[0],
             swapped: false,
@@ -152,7 +156,9 @@ impl Timing {
 
     #[inline(never)]
     fn learn(&mut self, row: &Rows) -> Option<Moment> {
-        let moment = self.parse(row);
+        let ranges = self.ranges;
+        let heed_offset = |moment: Moment| Moment { offset: moment.offset.filter(|_| !ranges), ..moment };
+        let moment = self.parse(row).map(heed_offset);
         self.shortcut.learn(row, moment, self.above);
         moment
     }
@@ -373,14 +379,6 @@ impl Timing {
             _ => Verdict::Open(open, *shown),
         })
     }
-}
-
-fn holds_unix_times(head: &Head, at: usize) -> bool {
-    let is_unix = |value: &f64| {
-        let is_date = |digits| date::compact(*value as i64, digits).is_some_and(|date| date.is_possible());
-        date::from_number(*value).is_some_and(|(_, utc)| utc) && ![10, 12, 14].into_iter().any(is_date)
-    };
-    head.numbers(at).filter(is_unix).count() * 2 > head.column(at).count()
 }
 
 #[inline(never)]

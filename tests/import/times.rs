@@ -166,6 +166,35 @@ fn stamps_keep_their_own_clock() {
 }
 
 #[test]
+fn the_end_of_a_range_is_no_offset() {
+    let file = |header: &str, hours: usize, row: &dyn Fn(usize, usize) -> String| {
+        let starts = (0..48).step_by(hours);
+        let rows = starts
+            .map(|start| format!("2024-03-{}{},5\n", 13 + start / 24, row(start % 24, start % 24 + hours)));
+        read(format!("{header},pm25\n{}", rows.collect::<String>()))
+    };
+    for hours in [1, 3, 6] {
+        let plain = file("time", hours, &|start, _| format!(" {start:02}:00"));
+        for dataset in [
+            file("date,time", hours, &|start, end| format!(",{start:02}:00-{end:02}:00")),
+            file("date,time", hours, &|start, end| format!(",{start:02}00-{end:02}00")),
+            file("date,hour", hours, &|start, end| format!(",{start}-{end}")),
+            file("time", hours, &|start, end| format!(" {start:02}:00-{:02}:00", end % 24)),
+            file("time", hours, &|start, end| format!(" {start:02}:00-{:02}:59", end - 1)),
+        ] {
+            assert_eq!(dataset.sites, plain.sites, "{hours} hours");
+        }
+    }
+    for rows in [
+        "2024-03-13T03:00-05:00,1\n2024-03-13T04:00-05:00,2",
+        "2024-03-09T00:00-05:00,1\n2024-03-10T00:00-05:00,2\n2024-03-11T00:00-04:00,2",
+        "2024-03-10T01:00-05:00,1\n2024-03-10T03:00-04:00,2",
+    ] {
+        assert_eq!(read(format!("time,pm25\n{rows}")).sites[0].utc_offset, Some(-5 * HOUR), "{rows}");
+    }
+}
+
+#[test]
 fn daylight_saving_leaves_a_gap_and_averages_a_repeat() {
     let spring =
         read("time,pm25\n2024-03-31 00:00,1\n2024-03-31 01:00,2\n2024-03-31 03:00,3\n2024-03-31 04:00,4");
