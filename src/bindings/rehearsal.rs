@@ -1,5 +1,5 @@
 //! A made-up file to read while the user is still choosing one. V8 compiles a function when it is first called, and
-//! for the code of an import that takes nearly as long as reading 3 MB.
+//! for the code of an import that takes nearly as long as reading 3 MB. The build reads it too, to find that code.
 
 use crate::data::{HOUR, Time};
 use crate::import::File;

@@ -140,6 +140,8 @@ mod tests {
                 let expected = number::plain(&text[start..end], decimal).filter(|_| end - start <= 8);
                 let found = Some(value).filter(|value| !value.is_nan());
                 assert_eq!(found.map(f64::to_bits), expected.map(f64::to_bits), "{:?}", &text[start..end]);
+                let by_std = || String::from_utf8_lossy(&text[start..end]).replace(',', ".").parse().ok();
+                assert!(found.is_none() || found == by_std(), "{:?}", &text[start..end]);
                 numbers += usize::from(found.is_some());
             }
         }

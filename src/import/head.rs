@@ -5,6 +5,7 @@ use super::number;
 use super::rows::Rows;
 use super::vocabulary::Name;
 use super::{Layout, date};
+use crate::math::parse_float;
 use crate::{Result, fail};
 
 /// Rows are read in two helpings, since nearly every body starts within the first.
@@ -165,7 +166,9 @@ impl Head {
     }
 
     pub fn numbers(&self, at: usize) -> impl Iterator<Item = f64> {
-        self.column(at).filter_map(|(cell, _)| number::bare(cell.as_bytes(), b'.'))
+        self.column(at).filter_map(|(cell, _)| {
+            number::plain(cell.as_bytes(), b'.').or_else(|| parse_float(cell.as_bytes()))
+        })
     }
 }
 

@@ -3,7 +3,8 @@
 use super::memo::REMEMBERED;
 use super::notes::excerpt;
 use super::vocabulary::{self, Name};
-use super::{number, rows, units};
+use super::{rows, units};
+use crate::math::parse_float;
 use fnv::FnvHashMap;
 
 /// What a column beside the readings is for.
@@ -56,7 +57,7 @@ struct Qualifier {
 impl Qualifier {
     fn new(text: &str) -> Self {
         let name = Name::new(text);
-        let negative = number::bare(text.as_bytes(), b'.').is_some_and(|code| code < 0.0);
+        let negative = parse_float(text.as_bytes()).is_some_and(|code| code < 0.0);
         let invalid = negative || vocabulary::is("invalid", &name.key) || name.key.starts_with("invalid");
         let denial = vocabulary::is("no", &name.key) && !name.key.is_empty();
         let unknown = !name.key.trim_start_matches('0').is_empty()
