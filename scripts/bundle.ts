@@ -10,7 +10,19 @@ import { type BuildOptions, build, type Plugin } from "esbuild";
 const built = process.argv[2] ?? "";
 const text = (path: string): string => readFileSync(path, "utf8");
 const entry = (name: string): string => `pkg/src/entries/${name}.ts`;
-const wasm = readFileSync(join(built, "hazecast-wasm_bg.wasm"));
+
+// Each import's name ends in a hash, which gzip cannot shorten. A number of the same length tells them apart as well.
+const numbers = new Map<string, number>();
+const withoutHashes = (contents: string): string =>
+  contents.replace(/(__wbg_\w+?_)([0-9a-f]{16})/g, (name, stem: string, hash: string) => {
+    const number = numbers.get(name) ?? [...numbers.keys()].filter((other) => other.startsWith(stem)).length;
+    numbers.set(name, number);
+    return stem + String(number).padStart(hash.length, "0");
+  });
+const wasm = Buffer.from(
+  withoutHashes(readFileSync(join(built, "hazecast-wasm_bg.wasm"), "latin1")),
+  "latin1",
+);
 
 for (const folder of ["dist", "pkg/dist", "pkg/wasm"]) {
   rmSync(folder, { recursive: true, force: true });
@@ -25,7 +37,8 @@ const wrapExportsType = `type Entry = (...values: unknown[]) => unknown;
 export function wrapExports(wrap: (entry: Entry) => Entry): void;`;
 writeFileSync(
   "pkg/wasm/hazecast.js",
-  text(join(built, "hazecast-wasm.js")).replaceAll("hazecast-wasm_bg.wasm", "hazecast.wasm") + wrapExports,
+  withoutHashes(text(join(built, "hazecast-wasm.js"))).replaceAll("hazecast-wasm_bg.wasm", "hazecast.wasm") +
+    wrapExports,
 );
 const glue = await import(pathToFileURL(resolve("pkg/wasm/hazecast.js")).href);
 
