@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
-from itertools import cycle, islice
+from itertools import chain, cycle
 from pathlib import Path
 
 from cases import INPUTS, read_station
@@ -16,9 +16,10 @@ CITY_DAYS = 1400
 def table(header: list[str], rows: Iterable[list[str]]) -> bytes:
     """As many rows as make it the size of the station's own file."""
     text = bytearray()
-    for row in [header, *islice(rows, SIZE // 20)]:
-        if len(text) < SIZE:
-            text += f"{','.join(row)}\n".encode()
+    for row in chain([header], rows):
+        if len(text) >= SIZE:
+            break
+        text += f"{','.join(row)}\n".encode()
     return bytes(text)
 
 

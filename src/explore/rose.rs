@@ -58,14 +58,11 @@ impl<'a> Wind<'a> {
 impl Rose {
     pub(super) fn new(values: &[f64], sorted: &[f64], keys: &[u8], sectors: usize) -> Option<Self> {
         let rounded = |value: f64| {
-            let places = if value - sorted[0] > value.abs() / 4.0 { 1 } else { 3 };
-            crate::math::parse_float(format!("{value:.places$e}").as_bytes())
+            crate::math::significant(value, if value - sorted[0] > value.abs() / 4.0 { 2 } else { 4 })
         };
         let highest = *sorted.last()?;
-        let mut tops: Vec<f64> = [0.25, 0.5, 0.75, 0.9]
-            .into_iter()
-            .filter_map(|share| rounded(stats::quantile(sorted, share)))
-            .collect();
+        let mut tops: Vec<f64> =
+            [0.25, 0.5, 0.75, 0.9].into_iter().map(|share| rounded(stats::quantile(sorted, share))).collect();
         tops.dedup_by(|later, earlier| later <= earlier);
         tops.retain(|&top| top < highest);
         let mut rose = Self {

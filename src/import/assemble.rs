@@ -6,9 +6,10 @@ use super::plan::{Field, Plan};
 use super::scan::Group;
 use super::units::{self, INDEX, Unknown};
 use super::vocabulary::{self, Meaning, Name};
-use super::{Findings, Layout, Role, clean, number};
+use super::{Findings, Layout, Role, clean};
 use crate::Result;
 use crate::data::{DAY, Kind, Sensor, Series, SeriesInfo, Stamp, Statistic, label, unit_label};
+use crate::math::parse_float;
 use std::collections::HashMap;
 
 /// What is added to a quantity's name while it is kept apart from the plain readings.
@@ -90,7 +91,7 @@ impl Assembly<'_> {
             let also = plan
                 .publisher
                 .get("missing")
-                .and_then(|code| number::plain(code.as_bytes(), b'.'))
+                .and_then(|code| parse_float(code.as_bytes()))
                 .filter(|_| info.is_pollution());
             clean::remove_codes(track, self.layout.missing.as_deref(), also, notes);
             let tenths = plan.publisher.lists("tenths", &heading.name.key).then_some(10.0);

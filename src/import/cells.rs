@@ -210,6 +210,7 @@ impl Cells {
         notes.count("below-detection", "Readings below a detection limit, taken as half of it", self.below);
         notes.count("above-range", "Readings above a limit, taken as that limit", self.above);
         notes.count("invalid", "Readings dropped because they are flagged as invalid", self.flagged);
+        // This note alone prints a float, and few imports need that code compiled.
         if self.converted > 0 {
             notes.count("units", &conversion_note(), self.converted);
         }

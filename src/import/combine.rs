@@ -143,13 +143,7 @@ fn rebuild(model: &Series, stamps: Vec<i64>, values: &[f64], notes: &mut Notes) 
 /// becomes a series of its own.
 fn by_step(series: Series, notes: &mut Notes) -> Vec<Series> {
     const LEAST_RUN: usize = 24;
-    // On a grid, every reading of a slower stretch stands alone.
-    let is_alone = |three: &&[f64]| three[0].is_nan() && !three[1].is_nan() && three[2].is_nan();
-    let is_steady = || {
-        matches!(series.times, Times::From(_))
-            && series.values.windows(3).filter(is_alone).count() < LEAST_RUN - 1
-    };
-    if series.step >= HOUR || is_steady() {
+    if series.step >= HOUR {
         return vec![series];
     }
     let (times, values): (Vec<i64>, Vec<f64>) =

@@ -12,7 +12,6 @@ struct Spelling {
     next: usize,
 }
 
-#[derive(Default)]
 pub struct Labels {
     columns: Vec<usize>,
     spellings: Vec<Spelling>,
@@ -22,8 +21,13 @@ pub struct Labels {
 
 impl Labels {
     pub fn new(columns: Vec<usize>) -> Self {
-        let blank = Spelling { cells: vec![Vec::new(); columns.len()], group: None, next: 0 };
-        Self { columns, spellings: vec![blank], ..Self::default() }
+        Self::below(vec![Vec::new(); columns.len()], columns)
+    }
+
+    /// With no group known, and `cells` for ditto marks to repeat.
+    fn below(cells: Vec<Vec<u8>>, columns: Vec<usize>) -> Self {
+        let spellings = vec![Spelling { cells, group: None, next: 0 }];
+        Self { columns, spellings, by_bytes: HashMap::new(), current: 0 }
     }
 
     /// Moves on to the row's labels. None if their group has not been set.
@@ -45,9 +49,7 @@ impl Labels {
 
     /// From here on, the same labels may mean other groups.
     pub fn forget_groups(&mut self) {
-        let cells = self.spellings.swap_remove(self.current).cells;
-        self.spellings = vec![Spelling { cells, group: None, next: 0 }];
-        (self.by_bytes, self.current) = Default::default();
+        *self = Self::below(self.cells().to_vec(), self.columns.clone());
     }
 
     #[inline(always)]

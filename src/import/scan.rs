@@ -242,8 +242,7 @@ impl<'a> Scan<'a> {
         let parameter = parameter.map(|(meaning, text)| (text, meaning));
         // Names that differ only in case or padding are the same. No cell holds the byte 0xfe.
         let names = [site.as_deref(), parameter.as_ref().map(|(text, _)| text.as_str())];
-        let mut folded = names.map(|name| vocabulary::folded(name.unwrap_or_default())).join(&0xfe);
-        folded.push(0xfe);
+        let folded = names.map(|name| vocabulary::folded(name.unwrap_or_default())).join(&0xfe);
         let group = *self.by_name.entry(folded).or_insert(self.groups.len());
         if group == self.groups.len() {
             let mut tracks: Vec<Track> = (0..self.plan.tracks()).map(|_| Track::default()).collect();

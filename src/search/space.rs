@@ -173,9 +173,7 @@ impl Dimension {
                 let exact =
                     if is_wide(min, max) { min * (max / min).powf(place) } else { min + (max - min) * place };
                 // Three digits are easier to read and to copy, and no score depends on a fourth.
-                let short = crate::math::parse_float(format!("{exact:.2e}").as_bytes())
-                    .unwrap_or(exact)
-                    .clamp(min, max);
+                let short = crate::math::significant(exact, 3).clamp(min, max);
                 if whole { (exact.round() as i64).into() } else { short.into() }
             }
         }

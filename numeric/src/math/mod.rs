@@ -13,3 +13,8 @@ pub use stats::order;
 pub fn parse_float(text: &[u8]) -> Option<f64> {
     fast_float2::parse(text).ok()
 }
+
+/// Rounded to some significant digits, at least one, as it would be printed.
+pub fn significant(value: f64, digits: usize) -> f64 {
+    parse_float(format!("{value:.*e}", digits - 1).as_bytes()).unwrap_or(value)
+}
