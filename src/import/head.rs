@@ -1,6 +1,7 @@
 //! Finds where a table's body starts, and takes a sample of it.
 
 use super::look::Look;
+use super::number;
 use super::rows::Rows;
 use super::vocabulary::Name;
 use super::{Layout, date};
@@ -165,7 +166,9 @@ impl Head {
     }
 
     pub fn numbers(&self, at: usize) -> impl Iterator<Item = f64> {
-        self.column(at).filter_map(|(cell, _)| parse_float(cell.as_bytes()))
+        self.column(at).filter_map(|(cell, _)| {
+            number::plain(cell.as_bytes(), b'.').or_else(|| parse_float(cell.as_bytes()))
+        })
     }
 }
 

@@ -12,6 +12,7 @@ struct Spelling {
     next: usize,
 }
 
+#[derive(Default)]
 pub struct Labels {
     columns: Vec<usize>,
     spellings: Vec<Spelling>,
@@ -21,13 +22,8 @@ pub struct Labels {
 
 impl Labels {
     pub fn new(columns: Vec<usize>) -> Self {
-        Self::below(vec![Vec::new(); columns.len()], columns)
-    }
-
-    /// With no group known, and `cells` for ditto marks to repeat.
-    fn below(cells: Vec<Vec<u8>>, columns: Vec<usize>) -> Self {
-        let spellings = vec![Spelling { cells, group: None, next: 0 }];
-        Self { columns, spellings, by_bytes: HashMap::new(), current: 0 }
+        let blank = Spelling { cells: vec![Vec::new(); columns.len()], group: None, next: 0 };
+        Self { columns, spellings: vec![blank], ..Self::default() }
     }
 
     /// Moves on to the row's labels. None if their group has not been set.
@@ -49,7 +45,9 @@ impl Labels {
 
     /// From here on, the same labels may mean other groups.
     pub fn forget_groups(&mut self) {
-        *self = Self::below(self.cells().to_vec(), self.columns.clone());
+        let cells = self.spellings.swap_remove(self.current).cells;
+        self.spellings = vec![Spelling { cells, group: None, next: 0 }];
+        (self.by_bytes, self.current) = Default::default();
     }
 
     #[inline(always)]

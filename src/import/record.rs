@@ -21,6 +21,7 @@ pub struct Block {
     cells: [(usize, usize); Self::ROWS],
     places: [Place; Self::ROWS],
     length: usize,
+    has_several_groups: bool,
     batch: Batch,
 }
 
@@ -30,6 +31,7 @@ impl Block {
     #[inline(always)]
     pub fn push(&mut self, cells: (usize, usize), place: Place) {
         (self.cells[self.length], self.places[self.length]) = (cells, place);
+        self.has_several_groups |= place.group != self.places[0].group;
         self.length += 1;
     }
 
@@ -43,16 +45,15 @@ impl Block {
         groups: &mut [Group],
         cells: &mut Cells,
     ) -> usize {
-        let (kept, length, mut count) = (rows.kept(), std::mem::take(&mut self.length), 0);
-        let top = self.places[0];
-        let is_one_group = self.places[..length].iter().all(|place| place.group == top.group);
+        let (kept, length, mut count) = (rows.kept(), self.length, 0);
         for field in if length == 0 { &[] } else { fields } {
             // A category's cells are no numbers, whatever they look like.
             let column = if field.holds_numbers() { field.column } else { limits::COLUMNS };
             let are_short = self.batch.read(kept, &self.cells[..length], column, field.decimal.unwrap_or(0));
             let values = &self.batch.values[..length];
-            if are_short && field.qualifiers.is_empty() && is_one_group {
-                groups[top.group].tracks[field.track].readings.extend(top.row, values);
+            if are_short && field.qualifiers.is_empty() && !self.has_several_groups {
+                let Place { group, row } = self.places[0];
+                groups[group].tracks[field.track].readings.extend(row, values);
                 count += length;
                 continue;
             }
@@ -61,6 +62,7 @@ impl Block {
                 count += usize::from(file(value, row, field, &mut groups[place.group].tracks, place, cells));
             }
         }
+        (self.length, self.has_several_groups) = (0, false);
         count
     }
 }

@@ -12,24 +12,21 @@ impl Sparse {
     /// Rows must ascend.
     #[inline(always)]
     pub fn push(&mut self, row: u32, value: f64) {
-        self.claim(row, 1);
+        if row != self.next_row {
+            self.resume(row);
+        }
+        self.next_row = row + 1;
         self.values.push(value);
     }
 
     /// The values of `row` and those after it.
     #[inline(always)]
     pub fn extend(&mut self, row: u32, values: &[f64]) {
-        self.claim(row, values.len() as u32);
-        self.values.extend_from_slice(values);
-    }
-
-    /// The next `count` values are those from `row` on.
-    #[inline(always)]
-    fn claim(&mut self, row: u32, count: u32) {
         if row != self.next_row {
             self.resume(row);
         }
-        self.next_row = row + count;
+        self.next_row = row + values.len() as u32;
+        self.values.extend_from_slice(values);
     }
 
     #[inline(never)]

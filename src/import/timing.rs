@@ -43,8 +43,8 @@ pub struct Timing {
     year: Option<i64>,
     /// Whether the header says that six digits are a year, a month and a day.
     six_digits: bool,
-    /// Whether the time is a Unix time, with no column for the time of day.
-    unix: bool,
+    /// The column of times, if it holds Unix times alone.
+    unix: Option<usize>,
     /// Whether what looks like an offset is the end of a range.
     ranges: bool,
     /// Whether an empty date repeats the one above.
@@ -111,7 +111,7 @@ impl Timing {
             half: time_of_day.map(|at| at + 1).filter(|&at| plan.roles.get(at) == Some(&Role::TimeOfDay)),
             year,
             six_digits: says(time, "yymmdd"),
-            unix: time_of_day.is_none() && time.is_some_and(|at| holds_unix_times(head, at)),
+            unix: time.filter(|&at| time_of_day.is_none() && holds_unix_times(head, at)),
             ranges: time_of_day.or(time).is_some_and(|at| holds_ranges(head, at)),
             hour_scale,
             order: ORDERS[0],
@@ -134,7 +134,7 @@ impl Timing {
     pub fn move_to(&mut self, plan: &Plan, time: usize) {
         let after = Some(time + 1).filter(|&at| plan.roles.get(at) == Some(&Role::TimeOfDay));
         (self.time, self.time_of_day, self.above) = (Some(time), after, None);
-        self.unix &= after.is_none();
+        self.unix = self.unix.and(self.time).filter(|_| after.is_none());
         self.aim_shortcut();
     }
 
@@ -146,7 +146,7 @@ impl Timing {
     /// None if the row has no readable time.
     #[inline(always)]
     pub fn moment(&mut self, row: &Rows) -> Option<Moment> {
-        let unix = self.time.filter(|_| self.unix).and_then(|at| unix_moment(row.cell(at)));
+        let unix = self.unix.and_then(|at| unix_moment(row.cell(at)));
         let Some(moment) = unix.or_else(|| self.shortcut.moment(row)) else { return self.learn(row) };
         if self.time_of_day.is_none() {
             self.above = Some(moment);
@@ -156,7 +156,9 @@ impl Timing {
 
     #[inline(never)]
     fn learn(&mut self, row: &Rows) -> Option<Moment> {
-        let moment = self.parse(row);
+        let ranges = self.ranges;
+        let heed_offset = |moment: Moment| Moment { offset: moment.offset.filter(|_| !ranges), ..moment };
+        let moment = self.parse(row).map(heed_offset);
         self.shortcut.learn(row, moment, self.above);
         moment
     }
@@ -216,7 +218,7 @@ impl Timing {
             );
             moment.offset = clock.offset.or(moment.offset);
         }
-        Some(Moment { offset: moment.offset.filter(|_| !self.ranges), ..moment })
+        Some(moment)
     }
 
     fn midnight(&mut self, civil: [i64; 3]) -> Option<i64> {
